@@ -2,24 +2,14 @@ import * as z from 'zod/mini';
 import { evidenceFileSchema, fileInputSchema } from './evidence';
 import { characters, count, filled, singleLine, storedEnum, time, timeOrEmpty } from './fields';
 import { LIMITS } from './limits';
+import { KINDS, NEED_ID } from './names';
 import { stampFields, writeSchema } from './stamp';
 
-export const KINDS = [
-  'edit',
-  'schema',
-  'choice',
-  'spend',
-  'irreversible',
-  'credential',
-  'quota',
-  'constraint',
-] as const;
 export const LEVELS = ['blocking', 'optional'] as const;
 export const IMPACTS = ['low', 'medium', 'high'] as const;
 export type Kind = (typeof KINDS)[number];
 export type Impact = (typeof IMPACTS)[number];
 
-export const NEED_ID = String.raw`\d{6}-\d{4}-[0-9a-f]{4}`;
 export const needId = z.string().check(z.regex(new RegExp(`^${NEED_ID}$`), 'must look like 270105-0900-3fa2'));
 
 const paneSchema = z.lazy(() =>

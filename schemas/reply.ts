@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { filled, time } from './fields';
+import { REPLY_ID } from './names';
 import { proofFields, stampFields } from './stamp';
-
-export const REPLY_ID = 'r-[0-9a-f]{12}';
 
 /** With its wording, a reply must fit in one hook's output. */
 export const MOST_REPLY_CHARACTERS = 8000;

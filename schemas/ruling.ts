@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { filePartSchema } from './evidence';
 import { filled, storedEnum, time } from './fields';
-import { checkoutSchema, NEED_ID, needId } from './need';
+import { NEED_ID } from './names';
+import { checkoutSchema, needId } from './need';
 import { proofFields } from './stamp';
 
 /** In rising rank: the person's ruling beats an agent's, which beats the default. */

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { characters, singleLine, storedEnum } from './fields';
 import { LIMITS } from './limits';
-import { KINDS } from './need';
+import { KINDS } from './names';
 import { stampFields } from './stamp';
 
 const ID_RULE = 'must be a lower-case letter, then letters, digits or dashes, 32 at most';

@@ -167,6 +167,16 @@ const bundles = {
   'dist/codex-threads.js': await bundle('src/clients/codex/threads-worker.ts'),
 };
 const PAGE = 'src/faces/web/page';
+/** The page's imports lead to rules and schemas that it never uses. Loading one has no effect, which esbuild cannot tell. */
+const pureDomain = {
+  name: 'pure-domain',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.?\/[\w./-]+$/ }, ({ path, resolveDir }) => {
+      const file = resolve(resolveDir, `${path}.ts`);
+      return /^(src\/domain|schemas)\//.test(relative('.', file)) ? { path: file, sideEffects: false } : undefined;
+    });
+  },
+};
 const forBrowsers = {
   platform: 'browser',
   format: 'iife',
@@ -175,7 +185,7 @@ const forBrowsers = {
   external: ['node:crypto'],
   minify: true,
 };
-bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, forBrowsers);
+bundles['dist/page/app.js'] = await bundle(`${PAGE}/main.tsx`, { ...forBrowsers, plugins: [pureDomain] });
 bundles['dist/page/app.css'] = await bundle(`${PAGE}/styles/app.css`, { ...forBrowsers, format: undefined });
 for (const file of ['index.html', 'manifest.json', 'icon.svg', 'icon.png'])
   bundles[`dist/page/${file}`] = readFileSync(`${PAGE}/${file}`);

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { KINDS } from '../schemas/need';
+import { KINDS } from '../schemas/names';
 import { ROOT, sandbox } from './support/sandbox';
 
 test('the example store is sound, and has every kind and status', () => {

@@ -65,7 +65,7 @@ test('one id names a dialog, a session or a reply', async () => {
   act(box, 'desk:oth', 'snooze', { text: '2h' });
   expect(offered(box, 'other')).toEqual(['reply', 'dismiss', 'unsnooze']);
   const reply = act(box, 'other', 'reply', { text: 'Cursors.' }).result;
-  expect(act(box, reply.id, 'clear').message).toBe('The reply is cleared.');
+  expect(act(box, reply.id, 'clear').message).toBe('The reply to the claude session in project on desk is cleared.');
   expect(() => show(box, 'nothing-such')).toThrow('No need, dialog, session or reply matches "nothing-such"');
 });
 
@@ -138,6 +138,6 @@ test.each(['rule:y', 'release'])('the undo of %s leaves a later ruling alone', (
   const action = actionsOf(askSubject(box.json(['show', id]))).find((each) => each.name === name);
   const { undo } = action.outcome(performCall(contextOf(box), callOf(action)), Date.now());
   box.ok(['rule', id, 'n', '--change']);
-  expect(() => performCall(contextOf(box), undo.calls[0])).toThrow('has been ruled on since');
+  expect(() => performCall(contextOf(box), undo.calls[0])).toThrow('has changed since: you chose “Use Postgres”');
   expect(box.json(['show', id]).ruling.key).toBe('n');
 });

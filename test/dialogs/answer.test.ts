@@ -173,7 +173,7 @@ test('two subagents ask, and answering the second leaves the first', async () =>
 test("a background subagent's dialog is held only while the person is away", async () => {
   const { box, ask } = session();
   const shown = await ask(bash('make', { agent_id: 'a' }));
-  expect(shown).toMatchObject({ answerable: false, why: expect.stringContaining('needs away on') });
+  expect(shown).toMatchObject({ answerable: false, why: expect.stringContaining('while you were not away') });
   expect((await shown.hook.done).stdout).toBe('');
   box.ok(['away', 'on']);
   const held = await ask(bash('make', { agent_id: 'b' }));

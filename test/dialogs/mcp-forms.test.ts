@@ -75,7 +75,7 @@ test('an address is shown with its true host, and only a web address can be acce
 test('without the plugin, a form is hidden from its pane only while the person is away', async () => {
   const { box, ask, agent } = session();
   const left = await ask(mcpForm());
-  expect([left.why, (await left.hook.done).stdout]).toEqual([expect.stringContaining('needs away on'), '']);
+  expect([left.why, (await left.hook.done).stdout]).toEqual([expect.stringContaining('while you were not away'), '']);
   expect(box.json(['show', left.id]).questions).toHaveLength(5);
   agent.send(result());
   box.ok(['away', 'on']);

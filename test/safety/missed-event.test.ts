@@ -74,7 +74,11 @@ test('a lost question outlasts the days, keeps its host from signing off, and go
   box.configure({});
   const later = minutesLater(30 * 24 * 60);
   expect(box.json(['status'], later).blindSpots).toMatchObject([
-    { cause: 'event-lost', message: expect.stringContaining('session s1'), mend: 'needs dismiss lost-events' },
+    {
+      cause: 'event-lost',
+      message: expect.stringContaining('the claude session in project'),
+      mend: 'needs dismiss lost-events',
+    },
   ]);
   expect(box.run(['tick', '--sign-off']).stderr).toContain('did not sign off');
   box.ok(['dismiss', 'lost-events']);

@@ -51,7 +51,9 @@ describe('a default against the person', () => {
     const again = file(edit());
     expect(again.stderr).toContain(`Asked before as ${id}: the person chose n`);
     expect(again.json.project).toBe('project');
-    expect(again.json.earlier).toEqual([{ id, status: 'ruled', ruling: expect.objectContaining({ key: 'n' }) }]);
+    expect(again.json.earlier).toEqual([
+      { id, status: 'ruled', label: 'Leave it', ruling: expect.objectContaining({ key: 'n' }) },
+    ]);
     expect(box.ok(['show', again.json.id]).stdout).toContain('Too many');
     expect(box.json(['show', id]).earlier).toBeUndefined();
   });

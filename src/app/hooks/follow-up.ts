@@ -1,4 +1,5 @@
-import { NEED_ID, type Pane } from '../../../schemas/need';
+import { NEED_ID } from '../../../schemas/names';
+import type { Pane } from '../../../schemas/need';
 import type { AgentProcess, Session } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
 import { isProgramOf } from '../../clients/caller';

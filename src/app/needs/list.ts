@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { KINDS, LEVELS } from '../../../schemas/need';
+import { KINDS } from '../../../schemas/names';
+import { LEVELS } from '../../../schemas/need';
 import { isAsker } from '../../domain/caller';
 import { isUnseen, type NeedRow, ranked, rowOf, textsOfAsk, textsOfNeed } from '../../domain/needs/view';
 import { isInProject } from '../../domain/projects';

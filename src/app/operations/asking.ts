@@ -1,6 +1,7 @@
 // The operations on a need that its asker uses, from filing it to applying its diff.
 import * as z from 'zod/mini';
-import { type Ask, askSchema, KINDS } from '../../../schemas/need';
+import { KINDS } from '../../../schemas/names';
+import { type Ask, askSchema } from '../../../schemas/need';
 import { NeedsError } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { checkedArguments } from '../../domain/shape/validate';

@@ -32,9 +32,11 @@ export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
     const whose = session ? `the ${session.agent} session in ${projectOf(session)}` : 'a session';
+    const what = `could not write an event of ${whose}, which may still wait. \`needs doctor\` says why. Look at the panes first.`;
     return {
       file: session ? `${SESSIONS.folder}/${name}${SESSIONS.extension}` : SESSIONS.folder,
-      problem: `is out of date: a hook could not write an event of ${whose}, which may still wait. \`needs doctor\` says why. Look at the panes first.`,
+      problem: `is out of date: a hook ${what}`,
+      message: `A hook ${what}`,
       cause: 'event-lost' as const,
     };
   });

@@ -11,7 +11,7 @@ export function picksSchema(): z.ZodMiniType<(string | string[])[]> {
 }
 
 /** An answer as the person gives it, in any face. */
-export const answerInputSchema = z.lazy(() =>
+export const answerInputSchema = /* @__PURE__ */ z.lazy(() =>
   z.strictObject({
     decision: z.optional(z.string()),
     note: z.optional(z.string()),

@@ -12,15 +12,24 @@ interface Rule {
   holds(value: Value): boolean;
 }
 
-const FORMATS = new Map<string, [words: string, schema: () => z.ZodMiniType]>([
-  ['email', ['an email address', () => z.email()]],
-  ['uri', ['an address such as https://example.com', () => z.url().check(z.regex(/^[!-~]+$/))]],
-  ['date', ['a date such as 2027-01-31', () => z.iso.date()]],
-  [
-    'date-time',
-    ['a time such as 2027-01-31T09:30:00Z', () => z.iso.datetime({ offset: true }).check(z.regex(/T..:..:/))],
-  ],
+const FORMATS = new Map([
+  ['email', 'an email address'],
+  ['uri', 'an address such as https://example.com'],
+  ['date', 'a date such as 2027-01-31'],
+  ['date-time', 'a time such as 2027-01-31T09:30:00Z'],
 ]);
+
+/** Apart from the words, so that the page, which only shows the rules, loads no zod. */
+function hasFormat(format: string, value: Value): boolean {
+  const schemas: Record<string, () => z.ZodMiniType> = {
+    email: () => z.email(),
+    uri: () => z.url().check(z.regex(/^[!-~]+$/)),
+    date: () => z.iso.date(),
+    'date-time': () => z.iso.datetime({ offset: true }).check(z.regex(/T..:..:/)),
+  };
+  return schemas[format]?.().safeParse(value).success === true;
+}
+
 const MATCH_WITHIN_MS = 1000;
 /** A number keeps this many digits for sure. */
 const SAFE_DIGITS = 15;
@@ -41,7 +50,7 @@ export function isCheckable({ format, pattern = '' }: Pick<Field, 'format' | 'pa
 }
 
 /** The rules that count for a field's type, as in JSON Schema. */
-export function rulesOf(field: Field): Rule[] {
+export function rulesOf(field: Field, checksFormat?: typeof hasFormat): Rule[] {
   const { type, format = '', pattern } = field;
   const rule = <T>(limit: T | undefined, words: (limit: T) => string, holds: (value: Value, limit: T) => boolean) =>
     limit === undefined ? [] : [{ words: words(limit), holds: (value: Value) => holds(value, limit) }];
@@ -62,11 +71,7 @@ export function rulesOf(field: Field): Rule[] {
   if (type === 'array') return sized(field.minItems, field.maxItems, 'choice');
   if (type === 'string')
     return [
-      ...rule(
-        FORMATS.get(format),
-        ([words]) => words,
-        (value, [, schema]) => schema().safeParse(value).success,
-      ),
+      ...rule(FORMATS.get(format), String, (value) => checksFormat?.(format, value) === true),
       ...sized(field.minLength, field.maxLength, 'character'),
       ...rule(
         pattern,
@@ -116,7 +121,7 @@ export function fieldValue({ question, options, field }: Question, pick: readonl
     throw new NeedsError('usage', `"${question}" is required.`, 'Fill it in, or deny the form.');
   if (!field || first === undefined) return undefined;
   const value = { string: first, array: sent, boolean: first === 'true' }[field.type as string] ?? numberIn(first);
-  const broken = rulesOf(field).find(({ holds }) => !holds(value));
+  const broken = rulesOf(field, hasFormat).find(({ holds }) => !holds(value));
   if (broken) throw new NeedsError('usage', `"${question}" takes ${broken.words}.`, `Change "${pick.join(', ')}".`);
   return value;
 }

@@ -1,4 +1,5 @@
-import { NEED_ID, type Need } from '../../../schemas/need';
+import { NEED_ID } from '../../../schemas/names';
+import type { Need } from '../../../schemas/need';
 import { fingerprint } from '../hash';
 import { HOUR, iso, millis } from '../time';
 

@@ -1,4 +1,5 @@
-import { KINDS, type Option } from '../../../schemas/need';
+import { KINDS } from '../../../schemas/names';
+import type { Option } from '../../../schemas/need';
 import type { NeedRow, NeedView } from '../needs/view';
 
 export const DONE = 'done';

@@ -1,4 +1,5 @@
-import { REPLY_ID, type Reply, type ReplyRecord } from '../../../schemas/reply';
+import { REPLY_ID } from '../../../schemas/names';
+import type { Reply, ReplyRecord } from '../../../schemas/reply';
 import { canonical, sha256 } from '../hash';
 import type { Named } from '../resolve';
 import { MINUTE, millis } from '../time';

@@ -124,8 +124,8 @@ function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number
   return [
     ...(fleet.storeMissing ? [blindSpot('store-missing', STORE_MISSING)] : []),
     ...(fleet.blindSpots ?? []),
-    ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', mend }) => ({
-      ...blindSpot(cause, `${file} ${problem}`),
+    ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', message, mend }) => ({
+      ...blindSpot(cause, message ?? `${file} ${problem}`),
       ...(mend && { mend }),
       ...(cause === 'unreadable' && { file }),
     })),

@@ -35,8 +35,8 @@ export interface Fleet extends Deferrals {
 
   states: SubState[];
   board: BoardRow[];
-  /** One that is not simply a damaged record comes with its own cause and mend. */
-  unreadable: ({ file: string; problem: string } & Partial<Omit<BlindSpot, 'message' | 'file'>>)[];
+  /** One that is not simply a damaged record comes with its own cause, words and mend. */
+  unreadable: ({ file: string; problem: string } & Partial<Pick<BlindSpot, 'cause' | 'message' | 'mend'>>)[];
   /** Those that are neither delivered nor cleared. */
   replies?: ReplyRecord[];
   provenReplies?: ReadonlySet<string>;

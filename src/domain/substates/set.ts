@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { LIMITS } from '../../../schemas/limits';
-import { KINDS } from '../../../schemas/need';
+import { KINDS } from '../../../schemas/names';
 import { type SubState, type SubStateInput, subStateInputSchema, subStateSetSchema } from '../../../schemas/substates';
 import { NeedsError, type Problem, Refused } from '../errors';
 import { conform, onePerField, validate } from '../shape/validate';

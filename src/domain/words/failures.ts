@@ -1,6 +1,5 @@
 // Errors are worded for the command line, by ids and flags. Every one passes through here on its way to a screen.
-import { NEED_ID } from '../../../schemas/need';
-import { REPLY_ID } from '../../../schemas/reply';
+import { NEED_ID, REPLY_ID } from '../../../schemas/names';
 import type { ErrorJson, Problem } from '../errors';
 
 type Said = ErrorJson['error'];

@@ -3,9 +3,10 @@ import { type Line, lineSchema, type Pop, popSchema } from '../../../schemas/boa
 import { DIALOG_ID, type DialogRecord, dialogSchema, type Presence, presenceSchema } from '../../../schemas/dialog';
 import { type Host, hostSchema, type Override, overrideSchema } from '../../../schemas/fleet';
 import { type Machine, machineSchema } from '../../../schemas/machine';
-import { NEED_ID, type Need, needSchema } from '../../../schemas/need';
+import { NEED_ID, REPLY_ID } from '../../../schemas/names';
+import { type Need, needSchema } from '../../../schemas/need';
 import { PICTURE_HASH, type PictureRecord, pictureSchema } from '../../../schemas/picture';
-import { REPLY_ID, type ReplyRecord, replySchema } from '../../../schemas/reply';
+import { type ReplyRecord, replySchema } from '../../../schemas/reply';
 import { RULING_ID, type RulingRecord, rulingSchema } from '../../../schemas/ruling';
 import { type Seen, seenSchema } from '../../../schemas/seen';
 import { type SessionSnooze, snoozeSchema } from '../../../schemas/snooze';

@@ -1,4 +1,5 @@
-import { NEED_ID, type Need } from '../../../schemas/need';
+import { NEED_ID } from '../../../schemas/names';
+import type { Need } from '../../../schemas/need';
 import { RULING_ID, type RulingRecord } from '../../../schemas/ruling';
 import type { Version } from '../../domain/merge/stamps';
 import { firstIdOf } from '../../domain/needs/ids';

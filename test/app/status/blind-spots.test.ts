@@ -13,7 +13,7 @@ const causesOf = (box, later) => statusOf(box, later).blindSpots.map(({ cause })
 /** Every way to ask for the status names the one blind spot. Gives it. */
 function expectBlind(box, cause, options) {
   const { allClear, blindSpots } = box.json(['status'], options);
-  expect({ allClear, blindSpots }).toEqual({
+  expect({ allClear, blindSpots }).toMatchObject({
     allClear: false,
     blindSpots: [{ cause, message: expect.stringMatching(/\w/), mend: expect.stringMatching(/^needs \S/) }],
   });
@@ -160,12 +160,12 @@ describe('a session', () => {
     expect(causesOf(box)).toEqual([]);
   });
 
-  test('is named as in the list of sessions, and in full in its mend', () => {
+  test('is named by its project, and by its whole id in its mend', () => {
     const box = sandbox();
     const agent = agentIn(box, '4ee735f0-78a4-4c81-b59e-c7ef4d21ce99');
     agent.send(event('SomethingNew'));
     expect(expectBlind(box, 'session-unknown')).toMatchObject({
-      message: expect.stringMatching(/^Session 4d21ce99 on desk /),
+      message: expect.stringMatching(/^The claude session in project on desk /),
       mend: `needs jump ${agent.id}`,
     });
   });

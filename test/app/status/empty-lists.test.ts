@@ -22,10 +22,10 @@ test.each(Object.entries(CAUSES))('%s is named by each face, and in the manual',
   expect(headlineOf(status)).toBe(`No asks, but ${words}.`);
   const display = { colours: coloursFor(false, {}), width: 80, now: 0 };
   expect(emptyLines(status, 'Calm.', display)).toEqual([`Nothing to show, but ${words}.`, 'Why.', `  ${mend}`]);
-  // The terminal inbox and the page draw these, whatever is searched for. They show an undelivered reply itself.
+  // The terminal inbox and the page draw these, whatever is searched for. They show a reply that is in doubt itself.
   const sections = sectionsOf(status, { search: 'nothing like it', project: 'shop' });
   const shown = sections.find(({ type }) => type === 'blind-spots').subjects.map(({ notice }) => notice.title);
-  expect(shown).toEqual(cause === 'reply-undelivered' ? [] : [name]);
+  expect(shown).toEqual(mend.startsWith('needs reply') ? [] : [name]);
   expect(fs.readFileSync(join(ROOT, 'docs/status.md'), 'utf8')).toContain(`\`${cause}\``);
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { KINDS } from '../../../schemas/need';
+import { KINDS } from '../../../schemas/names';
 import { DONE_OPTION, needsConfirmation, offeredOptions, personMayRule } from '../../../src/domain/rulings/offers';
 
 test('only a ruling that spends money or cannot be undone is confirmed', () => {

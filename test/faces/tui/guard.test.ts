@@ -10,6 +10,7 @@ const needOf = (id, kind = 'choice') => ({
   status: 'open',
   pane: { cwd: '/shop' },
   options: [{ key: 'y' }, { key: 'n' }],
+  rulings: [],
 });
 const statusResultOf = (needs) => ({
   status: {

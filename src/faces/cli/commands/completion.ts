@@ -1,7 +1,8 @@
 // Shell completion: the scripts that `needs completion` prints, and `needs complete`, which they call.
 import type { Command, Option } from 'commander';
 import { OWNERS, SIDES } from '../../../../schemas/board';
-import { KINDS, LEVELS } from '../../../../schemas/need';
+import { KINDS } from '../../../../schemas/names';
+import { LEVELS } from '../../../../schemas/need';
 import { AGENT_STATES } from '../../../../schemas/session';
 import { boardItems, openBoard } from '../../../app/board/read';
 import type { Context } from '../../../app/context/context';

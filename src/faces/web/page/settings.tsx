@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { LIMITS } from '../../../../schemas/limits';
-import { KINDS, type Kind } from '../../../../schemas/need';
+import { KINDS } from '../../../../schemas/names';
+import type { Kind } from '../../../../schemas/need';
 import type { SetView } from '../../../app/substates/read';
 import { same } from '../../../domain/hash';
 import { undoBy } from '../../../domain/inbox/action';
