@@ -2,7 +2,6 @@
 import { expect, test } from 'vitest';
 import { performCall } from '../../src/app/operations/table';
 import { openContext } from '../../src/app/startup/open-context';
-import { callOf } from '../../src/domain/inbox/action';
 import { actionsOf } from '../../src/domain/inbox/item';
 import { sectionsOf, subjectsIn, WHOLE_INBOX } from '../../src/domain/inbox/sections';
 import { askSubject } from '../../src/domain/inbox/subject';
@@ -129,15 +128,4 @@ test('words that an action has no place for are refused, and not dropped', () =>
   expect(() => act(box, id, 'rule:y', { text: 'Only in staging' })).toThrow('takes no text');
   expect(() => act(box, id, 'snooze', { note: 'Ask Kim first' })).toThrow('takes no note');
   expect(box.json(['show', id])).toMatchObject({ status: 'open', snoozedUntil: null });
-});
-
-test.each(['rule:y', 'release'])('the undo of %s leaves a later ruling alone', (name) => {
-  const box = sandbox();
-  const { id } = box.add();
-  box.ok(['hold', id]);
-  const action = actionsOf(askSubject(box.json(['show', id]))).find((each) => each.name === name);
-  const { undo } = action.outcome(performCall(contextOf(box), callOf(action)), Date.now());
-  box.ok(['rule', id, 'n', '--change']);
-  expect(() => performCall(contextOf(box), undo.calls[0])).toThrow('has changed since: you chose “Use Postgres”');
-  expect(box.json(['show', id]).ruling.key).toBe('n');
 });

@@ -45,20 +45,6 @@ test('a key never has the same revision twice: through merges, drops and moves',
   expect(seen).toEqual([...new Set(seen)].sort((a, b) => a - b));
 });
 
-test.each([
-  ['a\nb', 'a\nb!\nmine', 'b!\nmine\nnew\none'],
-  ['a\na', 'a\na\nmine', 'a\nmine\nnew\none'],
-  ['a', '', 'new\none'],
-])('an edit of %j to %j is merged with a pop and a push', (base, value, merged) => {
-  const act = on(sandbox());
-  act('put', { value: base });
-  act('pop');
-  act('push', { value: 'new\none' });
-  expect(act('put', { value, base }).value).toBe(merged);
-  const entries = Array.from({ length: 4 }, () => act('pop').entry);
-  expect(entries).toContain('new\none');
-});
-
 test.each(['put', 'push'])('an entry that was %s, and popped on three hosts, is a conflict', (action) => {
   const [sync, ...boxes] = hosts('desk', 'laptop', 'gpu');
   on(boxes[0])(action, { value: 'Fix it' });

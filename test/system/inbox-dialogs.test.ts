@@ -36,15 +36,15 @@ test('each dialog of a session is listed, and allowed, denied with a note or alw
   for (const { id } of [first, second, third]) expect(stdout).toContain(`needs answer ${id.slice(-6)} allow|deny`);
   const pane = await inbox(box);
   await pane.see(/> permit .*npm ci\n.*npm run build\n.*npm test\n[\s\S]*Folder: /);
-  await press(pane, 'y', '✓ Allowed: Allow Bash? npm ci');
+  await press(pane, 'y', '✓ Allowed “npm ci” in project on desk. Here is the next.');
   expect(await first.decision()).toEqual({ behavior: 'allow' });
   pane.keys('m');
   pane.enter('Not yet');
   await pane.see('Your note: Not yet');
-  await press(pane, 'n', '✓ Denied with your note');
+  await press(pane, 'n', '✓ Denied “npm run build” in project on desk, with your note');
   expect(await second.decision()).toEqual({ behavior: 'deny', message: 'Not yet' });
   await press(pane, 'a', 'Allow it always? Allow Bash(npm test:*)');
-  await press(pane, 'Enter', '✓ Allowed always');
+  await press(pane, 'y', '✓ Allowed “npm test” in project on desk always');
   expect((await third.decision()).updatedPermissions).toEqual(SUGGESTED.permission_suggestions);
 });
 
@@ -79,6 +79,9 @@ test('a form takes single, multiple and typed picks, and a plan a mode', async (
   await press(pane, '2', '✓ Colour? Blue');
   pane.keys('3', '1');
   await pane.see(/✓ S[\s\S]*✓ L/);
+  pane.keys('t');
+  pane.enter('XL, if there is one');
+  await pane.see(/✓ S[\s\S]*✓ L[\s\S]*✓ XL/);
   await press(pane, 'Enter', '[1] Ant');
   pane.keys('t');
   pane.enter('Wasp');
@@ -86,11 +89,11 @@ test('a form takes single, multiple and typed picks, and a plan a mode', async (
   await press(pane, 'y', /2\. Fill it[\s\S]*✓ Answered/);
   expect((await form.decision()).updatedInput.answers).toEqual({
     'Colour?': 'Blue',
-    'Sizes?': 'S, L',
+    'Sizes?': 'S, L, XL, if there is one',
     'Name?': 'Wasp',
   });
   await press(pane, '2', 'permission mode acceptEdits?');
-  await press(pane, 'Enter', '✓ Approved in mode acceptEdits');
+  await press(pane, 'Enter', /✓ Approved .*in mode\s+acceptEdits/);
   expect((await plan.decision()).updatedPermissions).toMatchObject([{ mode: 'acceptEdits' }]);
 });
 
@@ -108,7 +111,7 @@ test('a key for a dialog that the pane has answered reaches no other, and a late
   await press(pane, 'n', '✓ Denied');
   await next.decision();
   agent.send(ran(bash('npm test')));
-  await pane.see('The pane was first, so your answer had no effect');
+  await pane.see('Too late for “npm test” in project on desk');
 });
 
 test('a dialog that is not held says why, and @ says that the person is away', async () => {
@@ -135,7 +138,7 @@ test('a reply is listed until it is delivered, and says why where it cannot be',
   await pane.see('undelivered Then run the tests');
   await press(pane, 'k', 'Undelivered: its session has ended');
   await read();
-  await press(pane, 'x', '✓ The reply is cleared');
+  await press(pane, 'x', /✓ The reply to .* is cleared/);
   expect(box.json(['status']).replies).toEqual([]);
 });
 

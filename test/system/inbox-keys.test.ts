@@ -45,7 +45,7 @@ test('the same key rules one ask after another', async () => {
   const pane = await inbox(box);
   for (const title of titles) {
     pane.keys('y');
-    await pane.see(`✓ Ruled “Use Redis”: ${title}`);
+    await pane.see(`✓ Ruled “Use Redis” on “${title}” in project.`);
     await glance();
   }
   expect(box.json(['list']).needs).toEqual([]);

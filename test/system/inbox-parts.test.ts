@@ -10,7 +10,7 @@ async function pressing(pane, ...keys) {
   }
 }
 
-test('p takes a diff hunk by hunk', async () => {
+test('p takes a diff hunk by hunk, and an undo keeps that part', async () => {
   const box = sandbox();
   const id = addDivisible(box);
   const pane = await inbox(box);
@@ -19,6 +19,11 @@ test('p takes a diff hunk by hunk', async () => {
   await pressing(pane, 'd', 'y', 'Enter');
   await pane.see('Ruled “Use Redis” in part');
   expect(box.json(['show', id]).ruling.only).toMatchObject([{ hunks: [2] }, { path: `${box.project}/b.txt` }]);
+  await pressing(pane, 'u');
+  await pane.see('Your part of the diff: a.txt (hunk 2), b.txt.');
+  await pressing(pane, 'y');
+  await pane.see('Ruled “Use Redis” in part');
+  expect(box.json(['show', id]).ruling.only).toHaveLength(2);
 });
 
 test('R rules the marked rows but for a spend, u takes them back, and R alone rules one', async () => {
@@ -28,8 +33,11 @@ test('R rules the marked rows but for a spend, u takes them back, and R alone ru
   box.add({ kind: 'spend', title: 'Rent a runner?', evidence: { note: '60 USD a month.' } });
   const pane = await inbox(box);
   await pressing(pane, 'v', 'j', 'v', 'j', 'v');
-  await pane.see('on 3 marked');
+  await pane.see('review 3 marked');
   await pressing(pane, 'R');
+  await pane.see(/Takes “Use Postgres”. Slightly slower[\s\S]*Take 2 recommendations\?/);
+  expect(box.json(['list']).needs).toHaveLength(3);
+  await pressing(pane, 'y');
   await pane.see(/on 2 of 3[\s\S]*Left out, as it is about money/);
   expect(box.json(['list']).needs).toHaveLength(1);
   await pressing(pane, 'u');

@@ -80,22 +80,22 @@ test.each(SIZES)("at %i by %i: the board is edited, but not the flow's line", as
   const pane = await inbox(box, width, height);
   pane.keys('Tab');
   pane.keys('Enter');
-  await pane.see('the user may not write it');
-  pane.keys('a');
+  await pane.see('you may not write it');
+  pane.keys('+');
   pane.enter('todo');
   pane.enter('ship it');
-  await pane.see('Wrote “todo”');
+  await pane.see('Saved “todo”');
   expect(box.ok(['board', 'get', 'todo']).stdout).toBe('ship it\n');
   await read();
   pane.keys('d', 'd');
   await pane.see('Dropped “todo”');
   expect(box.json(['board', 'items']).items.map(({ key }) => key)).toEqual(['progress']);
   pane.keys('u');
-  await pane.see('Put back “todo”');
+  await pane.see('“todo” is as it was');
   pane.keys('Enter');
   await pane.see('todo: ship it');
   pane.enter(' today');
-  await pane.see('Wrote “todo”');
+  await pane.see('Saved “todo”');
   expect(box.ok(['board', 'get', 'todo']).stdout).toBe('ship it today\n');
 });
 

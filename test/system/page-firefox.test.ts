@@ -43,10 +43,11 @@ test('in Firefox: open the link, rule with a note, undo, answer a dialog and wri
   await page.waitForFunction(() => !location.hash.includes('dialog'));
 
   await link('Board');
+  await link('Add a line');
   await type('Key', 'focus');
   await type('Value', 'Billing first');
   await button('Add the line');
-  await see('Added focus');
+  await see('Saved “focus”');
   expect(box.json(['board', 'get', 'focus']).value).toBe('Billing first');
   expect(faults).toEqual([]);
 });

@@ -47,7 +47,7 @@ test('every blind spot can be read, and an undelivered reply is shown until it i
   const spots = box.json(['status']).blindSpots.filter(({ cause }) => cause !== 'reply-undelivered');
   expect(spots.length).toBeGreaterThan(11);
   await press(page.locator('.blind-spots summary'));
-  expect(await page.locator('.blind-spots p:visible').count()).toBe(spots.length);
+  expect(await page.locator('.spot:visible').count()).toBe(spots.length);
   await see('Use tabs');
   await expectSound(page);
   await button('Clear');
@@ -70,15 +70,19 @@ test('marked asks take their recommendations; a changed one and a spend are name
   box.editRecord(`needs/${made[2]}.yaml`, (need) => Object.assign(need, { title: 'Rename every job?' }));
   await see('Will be left out, as it has changed');
   await expectSound(page);
-  await button('Take 4 recommendations');
-  await see('Rename every job? as it has changed since it was shown.');
-  await see('Rent a runner? as it is about money.');
+  await button('Review 4 marked');
+  await see('Takes “Use Redis”. One more service to run');
+  await expectSound(page);
+  await page.getByRole('button', { name: 'Take 2 recommendations' }).scrollIntoViewIfNeeded();
+  await button('Take 2 recommendations');
+  await see('“Rename every job?” in project: Left out, as it has changed since it was shown.');
+  await see('“Rent a runner?” in project: Left out, as it is about money.');
   expect(statuses()).toEqual(['ruled', 'ruled', 'open', 'open']);
 
   // One that cannot be taken back stops no other.
   rmSync(`${box.store}/needs/${made.shift()}.yaml`);
   await button('Undo');
-  await see('Undone 1 of 2');
+  await see(/Undone 1 of 2. “Keep the old index too\?” in project is open again[\s\S]*Not undone: “Keep the cache/);
   expect(statuses()).toEqual(['open', 'open', 'open']);
 });
 
@@ -140,12 +144,14 @@ test('keys move, open, search and mark, and the list comes back where it was lef
   await keys('/', '3', '?');
   await expect.poll(() => titles(page)).toEqual(['Keep table 3?']);
   await keys('Enter', 'v');
-  await page.getByRole('button', { name: 'Take 1 recommendation' }).click({ trial: true });
-  await keys('R');
+  for (const name of ['Review 1 marked', 'Take 1 recommendation']) {
+    await page.getByRole('button', { name }).click({ trial: true });
+    await keys('R');
+  }
   await see('No ask matches.');
   expect(box.json(['status']).undelivered.map(({ title }) => title)).toEqual(['Keep table 3?']);
   await keys('H');
-  await see('by the person');
+  await see('by you');
   await keys('?');
   await see('Move by a card');
   await expectSound(page);

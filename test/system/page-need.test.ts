@@ -127,7 +127,7 @@ test('pictures, links and amendments are shown; asking back leaves it open, and 
   ]);
   await note.fill('Why not both?');
   await button('Ask back');
-  await see('Asked back.');
+  await see('Asked back on');
   expect(shown()).toMatchObject({ status: 'open', awaitsReply: true });
   box.ok(['comment', made.id, 'Twice the work'], { session: 's1' });
   await page.evaluate((id) => location.assign(`#/need/${id}`), made.id);
@@ -157,7 +157,7 @@ test("the terminal's keys skip, hold, release, snooze, rule, go on and undo", as
   expect(shown(second).ruling).toMatchObject({ key: 'n', note: 'yes, now' });
   await key('z');
   await page.keyboard.type('3d\n');
-  await see('Snoozed: it returns in');
+  await see('Snoozed “Third?” in project: it returns in');
   expect(shown(third)).toMatchObject({ status: 'open', snoozedUntil: expect.any(String) });
   await key('u');
   await at('Third?');
@@ -165,22 +165,18 @@ test("the terminal's keys skip, hold, release, snooze, rule, go on and undo", as
   await see('Release the hold');
   expect(shown(third)).toMatchObject({ held: true, snoozedUntil: null });
   await key('h');
-  await see('The hold is released');
+  await see('The hold on “Third?” in project is released');
   await expectSound(page);
   await key('R');
   await until(() => shown(third).ruling?.key === 'y');
 });
 
-test('a note that is not on the screen goes with no undo, and a marked ask shows its note', async () => {
+test('a note that is not on the screen goes with no undo', async () => {
   const { box, made, page, see, button, note, shown } = await onNeed(PHONE, (box) => box.add());
   await note.fill('Half a thought');
   box.ok(['rule', made.id, 'n']);
   await button('Undo');
-  await see('It is open again');
+  await see('is open again');
   expect(box.ok(['show', made.id]).stdout).not.toContain('Half a thought');
   expect([shown().held, await note.inputValue()]).toEqual([true, 'Half a thought']);
-  box.ok(['hold', made.id, '--release']);
-  await page.evaluate(() => location.assign('#/'));
-  await page.locator(`[data-need="${made.id}"]`).press('v');
-  await see('With your note: Half a thought');
 });

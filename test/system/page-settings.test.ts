@@ -8,7 +8,7 @@ test('the preset splits the column in two, and clearing joins them', async () =>
   await expect.poll(columns, { timeout: 30_000 }).toEqual(['Needs you 5']);
   await link('Settings');
   await button('Use the preset');
-  await see(/Revision 1: .*by person on desk/);
+  await see(/Revision 1: .*by you on desk/);
   await link('Inbox');
   await expect.poll(columns, { timeout: 30_000 }).toEqual(['Needs a decision 4', 'Needs you to act 1']);
   await expectSound(page);
@@ -19,7 +19,7 @@ test('the preset splits the column in two, and clearing joins them', async () =>
   await expect.poll(columns, { timeout: 30_000 }).toEqual(['Needs you 5']);
 });
 
-test('the set editor keeps to its limits, and overwrites no change unread', async () => {
+test('the set editor keeps to its limits, and keeps an edit on top of what an agent changes', async () => {
   const { box, page, link, button, see, faults } = await opened(DESKTOP);
   await link('Settings');
   for (let n = 0; n < 6; n++) {
@@ -33,8 +33,9 @@ test('the set editor keeps to its limits, and overwrites no change unread', asyn
   expect(await page.getByRole('button', { name: 'Add a column' }).isDisabled()).toBe(true);
   await see('41 of 40');
   await button('Save');
-  expect(await page.getByRole('alert').textContent()).toContain('40');
+  expect(await page.getByRole('alert').textContent()).toMatch(/The name of column 6: .*40/);
   await page.getByLabel('Name').last().fill('Last');
+  await page.getByRole('alert').waitFor({ state: 'detached' });
   await button('Move up');
   await button('Save');
   await see('Revision 1');
@@ -43,13 +44,17 @@ test('the set editor keeps to its limits, and overwrites no change unread', asyn
   await button('Clear the set');
   await see('Really clear my set');
   expect(ids()).toHaveLength(6);
-  await button('Remove');
-  box.ok(['substates', 'set', '--preset']);
+  await page.getByLabel('Name').first().fill('Mine');
+  box.ok(['substates', 'edit', 'column-1', '--name', 'Theirs', '--description', 'Their words'], { session: 's1' });
+  box.ok(['substates', 'remove', 'last'], { session: 's1' });
+  await see('The name of “Column 1” became “Theirs”');
+  await expect.poll(() => page.getByLabel('Name').count(), { timeout: 30_000 }).toBe(5);
   await button('Save');
-  await page.getByRole('alert').waitFor();
-  expect(ids()).toEqual(['decision', 'act']);
-  // The browser logs each of the two refusals.
-  expect(faults.splice(0)).toEqual([expect.stringMatching(/status of 40/), expect.stringMatching(/status of 409/)]);
+  await see('Revision 4');
+  const { states } = box.json(['substates', 'show']);
+  expect([states.length, states[0].name, states[0].description]).toEqual([5, 'Mine', 'Their words']);
+  // The browser logs the refusal.
+  expect(faults.splice(0)).toEqual([expect.stringMatching(/status of 40/)]);
   await expectSound(page);
 });
 

@@ -85,11 +85,17 @@ test('a notice opens its dialog; danger asks once more; a note is kept; the pane
   await page.reload();
   await button('Deny');
   expect(await dialogs[2].decision()).toEqual({ behavior: 'deny', message: 'Not on Friday' });
+  await see('Denied “make” in project on desk');
+  await page.reload();
   agent.send(ran(events[2]));
+  await see('Too late: “make” in project on desk');
+  await page.reload();
   await link(/Its pane was first/);
   await page.getByRole('heading', { name: 'Allow Bash?' }).waitFor();
   expect(await named(page, 'Allow').count()).toBe(0);
   await expectSound(page);
+  await button(/^Close$/);
+  await page.getByText('Too late:').waitFor({ state: 'detached' });
 });
 
 test('a form and a plan, by the keys of the terminal', async () => {
@@ -105,6 +111,7 @@ test('a form and a plan, by the keys of the terminal', async () => {
   const events = [request('AskUserQuestion', { questions }), ...plans.map((plan) => request('ExitPlanMode', { plan }))];
   const { page, dialogs, see } = await waiting(DESKTOP, ...events);
   for (const key of '213') await pressKey(page, key);
+  await page.getByLabel('Your own answer').nth(1).fill('XL');
   await see('Question 3 has no answer yet.');
   await page.getByLabel('Your own answer').last().fill('Zoe');
   await page.reload();
@@ -113,7 +120,7 @@ test('a form and a plan, by the keys of the terminal', async () => {
   await pressKey(page, 'y');
   expect((await dialogs[0].decision()).updatedInput.answers).toEqual({
     'Colour?': 'Blue',
-    'Sizes?': 'S, L',
+    'Sizes?': 'S, L, XL',
     'Name?': 'Zoe',
   });
 
@@ -154,12 +161,12 @@ test('a session is read, put off, brought back and replied to; away', async () =
     await see(done);
     expect(agent.row()).toMatchObject(row);
     await button(/^Undo$/);
-    await see('Undone.');
+    await see(/^Undone[.:]/);
     expect(statusOf(box).needsYou).toBe(1);
     await page.waitForURL(path);
   };
   await button('Dismiss');
-  await undo('Dismissed until its next event', { dismissed: true });
+  await undo('Dismissed the claude session in project on desk', { dismissed: true });
   await press(page.getByText('Snooze…'));
   await button('4 hours');
   await undo('it returns in 4h', { snoozedUntil: expect.any(String) });

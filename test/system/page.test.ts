@@ -45,7 +45,7 @@ describe.each(Object.entries({ phone: PHONE, desktop: DESKTOP }))('on a %s', (_,
     await expectText('.added');
     expect(await page.locator('.added').textContent()).not.toContain('\u202e');
     await link('Board');
-    await see('A new line');
+    await see('Add a line');
     await expectText('[data-key=todo] p');
   });
 });

@@ -13,8 +13,8 @@ test('in the inbox, z snoozes and wakes, and h holds and releases', async () => 
     pane.keys(key);
     await pane.see(shows);
   };
-  await press('h', 'Held:');
-  await press('h', 'The hold is released');
+  await press('h', 'Held “Keep sessions in Redis?” in project');
+  await press('h', 'is released');
   await press('z', 'Snooze until');
   await press('Enter', /1 snoozed[\s\S]*returns in 1h/);
   expect(box.json(['status']).snoozed).toMatchObject([{ id }]);

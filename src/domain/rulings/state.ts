@@ -108,7 +108,7 @@ export function seenNameOf(ruling: Ruling): string {
 }
 
 /** The ruling in force sorts last. */
-const byAuthority = by<Ruling>(
+const byAuthority = /* @__PURE__ */ by<Ruling>(
   (ruling) => RULERS.indexOf(ruling.by),
   (ruling) => millis(ruling.at),
   (ruling) => ruling.id,
