@@ -27,7 +27,7 @@ test('a long diff is approved only once all of it has been shown, and never in b
   await press(pane, 'v', 'review 1 marked');
   await press(pane, 'R', /its diff is long[\s\S]*Each of them is left out/);
   await press(pane, 'y', 'Nothing was done');
-  await press(pane, 'Enter', 'Esc back');
+  await press(pane, 'Enter', /^1 thing needs you.\nKeep/);
   await press(pane, 'G', '+line 449');
   await press(pane, 'y', 'Not allowed yet');
   expect(box.json(['show', id]).status).toBe('open');
@@ -154,8 +154,8 @@ test('an empty board and an unknown quota take no line, and x mends a blind spot
   const agent = agentIn(box);
   agent.send(e.prompt());
   box.ok(['hook', 'statusline'], agent.options({ rate_limits: { five_hour: { used_percentage: 9, resets_at: 1 } } }));
-  box.ok(['tick'], { env: { NEEDS_HOST: 'gpu', ...minutesLater(-10) } });
-  expect(box.json(['status']).quota).toMatchObject([{ usedPercent: null }]);
+  box.ok(['tick'], minutesLater(-10, { NEEDS_HOST: 'gpu' }));
+  expect(box.json(['status']).quota).toMatchObject([{ usedPercent: null }, { usedPercent: null }]);
   const pane = await inbox(box, 120, 30);
   expect(await press(pane, 'Tab', 'x mark gpu as stopped')).not.toMatch(/Board|5-hour/);
   await press(pane, 'x', 'Is gpu off on purpose?');

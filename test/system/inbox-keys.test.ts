@@ -77,7 +77,7 @@ test('a ruling goes on to the next need, and a dismissal stays among the asks', 
   await pane.see('We know of no tmux pane');
   await glance();
   pane.keys('x');
-  expect(await pane.see('✓ Dismissed')).toMatch(/^2 things need you[\s\S]*> in pane/);
+  expect(await pane.see('✓ Dismissed')).toMatch(/^2 things need you[\s\S]*> blocking/);
   expect(box.json(['status']).needsYou).toBe(2);
 });
 

@@ -32,7 +32,7 @@ test('an unreadable record is never all clear, and comes back once it is mended'
   expect(await pane.see('Blind spots (1)')).not.toMatch(/All clear|Nothing needs you/);
   pane.keys('Tab');
   await pane.see(`> unreadable: ${file}`);
-  await pane.see('To mend it: ');
+  await pane.see('To mend it, in a terminal: `needs check`');
   box.write(join(box.store, file), text);
   await pane.see(/1 thing needs you[\s\S]*> blocking .*Redis/);
 });

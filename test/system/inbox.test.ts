@@ -54,6 +54,8 @@ test.each(SIZES)(
     const urgent = box.add({ kind: 'constraint', title: 'Urgent?' });
     await pane.see(/Urgent\?.*\n> .*First\?/);
     pane.keys('y');
+    await pane.see(/> .*Urgent\?/);
+    pane.keys('j');
     await pane.see(/> .*Second\?/);
     expect(box.json(['show', first.id]).status).toBe('ruled');
     box.editRecord(`needs/${second.id}.yaml`, (need) => {

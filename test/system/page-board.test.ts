@@ -120,7 +120,7 @@ test("a dropped queue comes back above what was pushed since; the agents' line h
   asAgent(box, 'push', 'todo', 'Later');
   await button('Undo');
   await see('Undone');
-  expect(itemsIn(box)).toMatchObject([{ key: 'todo', about: 'What to do next', popOn: 'desk' }, { key: 'progress' }]);
+  expect(itemsIn(box)).toMatchObject([{ key: 'progress' }, { key: 'todo', about: 'What to do next', popOn: 'desk' }]);
   expect([pop(box), pop(box), pop(box)]).toEqual(['First', 'Fix the parser\nSee the log', 'Later']);
 });
 

@@ -43,7 +43,7 @@ test('the marked asks are each shown whole, and only those that one tap would ta
   expect(await said(made.snoozed)).toContain('you have snoozed it since');
   expect(await isLocked(page, 'Take 1 recommendation')).toBe(true);
   await expectSound(page);
-  await button('Show it');
+  await page.mouse.wheel(0, 500);
   await button('Take 1 recommendation');
   await see('Took the recommendation on 1 of 6');
   const ruled = box.json(['list', '--all']).needs.filter(({ ruling }) => ruling);

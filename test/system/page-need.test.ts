@@ -172,7 +172,7 @@ test("the terminal's keys skip, hold, release, snooze, rule, go on and undo", as
 });
 
 test('a note that is not on the screen goes with no undo', async () => {
-  const { box, made, page, see, button, note, shown } = await onNeed(PHONE, (box) => box.add());
+  const { box, made, see, button, note, shown } = await onNeed(PHONE, (box) => box.add());
   await note.fill('Half a thought');
   box.ok(['rule', made.id, 'n']);
   await button('Undo');

@@ -1,5 +1,4 @@
 // The page says only what happened, offers only what can work, and leads on to what presses most.
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SAID_FOR_MS } from '../../src/domain/inbox/action';
@@ -9,7 +8,7 @@ import * as e from '../faces/hook/events';
 import { expectSound, opened, PHONE } from '../support/browser';
 import { minutesLater } from '../support/clock';
 import { addDivisible } from '../support/parts';
-import { sandbox } from '../support/sandbox';
+import { sandbox, until } from '../support/sandbox';
 import { serveIn } from '../support/web';
 
 const OPTIONAL = { default: 'y', decideBy: '2h' };
@@ -18,7 +17,7 @@ function coveredButtons() {
   return [...document.querySelectorAll('main button')].flatMap((button) => {
     const { left, top, width, height } = button.getBoundingClientRect();
     const hit = document.elementFromPoint(left + width / 2, top + height / 2);
-    return hit?.closest('.done-bar') ? button.textContent : [];
+    return width > 0 && hit?.closest('.done-bar') ? button.textContent : [];
   });
 }
 
@@ -149,13 +148,12 @@ test('a dialog that was left to its pane offers away only while that is off', as
 });
 
 test('each blind spot that an action can mend is mended from the page', async () => {
-  const { box, page, see, press } = await opened(PHONE, async (box) => {
+  const { box, page, see, press, button } = await opened(PHONE, async (box) => {
     const crashed = agentIn(box);
     crashed.send(e.prompt());
     await crashed.process.kill();
-    box.ok(['tick'], { env: { NEEDS_HOST: 'gpu', ...minutesLater(-10) } });
-    mkdirSync(join(box.home, 'shared'));
-    box.configure({ peers: [join(box.home, 'shared')] });
+    box.ok(['tick'], minutesLater(-10, { NEEDS_HOST: 'gpu' }));
+    box.configure({ peers: [join(box.home, 'unmounted/shared')] });
   });
   const mend = async (words, ...labels) => {
     const spot = page.locator('.spot', { hasText: words });
@@ -167,8 +165,9 @@ test('each blind spot that an action can mend is mended from the page', async ()
   await expectSound(page);
   await mend('has errored', 'Dismiss');
   await mend('gpu has been silent', 'Mark gpu as stopped', 'Is gpu off on purpose?');
-  await mend('has never been synced', 'Sync now');
-  await see('All clear');
+  await button('Sync now');
+  await see('Syncing in the background');
+  await until(() => box.json(['status']).hosts.find(({ host }) => host === 'desk').publishedAt);
   await jobsEnded(box);
 });
 

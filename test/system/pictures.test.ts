@@ -9,6 +9,10 @@ import { serveIn } from '../support/web';
 // With PICTURES=FOLDER this also keeps a picture of every view. docs/page.png is its inbox-desktop-light.png,
 // and docs/page-phone.png its need-phone-dark.png.
 
+const TABLE =
+  '| Step | Owner | Touches | Risk |\n|-|-|-|-|\n| Backfill | infrastructure | PostgreSQL replication | unrecoverable |';
+const PLAN = `# Move it\n\n1. Copy the \`rows\`\n2. Switch over\n\n${TABLE}`;
+
 const browser = await launchBrowser();
 afterAll(() => browser.close());
 
@@ -33,14 +37,20 @@ test('every view fits both widths, in light and dark', async () => {
   };
   await look('no-token', '', 'needs the link');
   await look('clear', url, 'All clear');
-  const { pool, runner } = sampleStore(box);
+  const { pool, runner, paging } = sampleStore(box);
   box.ok(['substates', 'set', '--preset']);
   await look('inbox', '', 'Needs a decision');
   for (const { page } of opened) await page.getByRole('button', { name: 'Mark' }).click();
   await look('marking', '', 'Recommended:');
+  for (const { page } of opened)
+    for (const name of ['Raise the pool', 'Rent a larger']) await page.getByRole('checkbox', { name }).click();
+  await look('review', '#/marked', 'Take 1 recommendation');
+  await look('marked', '#/', 'Review 2 marked');
   for (const { page } of opened) await page.getByRole('button', { name: 'Cancel' }).click();
   await look('need', `#/need/${pool}`, 'still applies');
-  await look('board', '#/board', 'A new line');
+  await look('board', '#/board', 'Add a line');
+  for (const { page } of opened) await page.getByRole('link', { name: 'Edit entry 1' }).click();
+  await look('entry', '', 'An entry of todo');
   await look('settings', '#/settings', 'Revision 1');
   box.ok(['rule', runner, 'y', '--note', 'For a month']);
   await look('history', '#/history', 'For a month');
@@ -64,9 +74,13 @@ test('every view fits both widths, in light and dark', async () => {
   for (const [name, event, text] of [
     ['permission', bash(`npm test &&\n  git push origin ${'fix-the-invoices-'.repeat(8)}`), 'git push origin'],
     ['form', request('AskUserQuestion', { questions: [{ question: 'Which colour?', options }] }), 'All in Red'],
-    ['plan', request('ExitPlanMode', { plan: '# Move it\n\n1. Copy the `rows`\n2. Switch over' }), 'Switch over'],
+    ['plan', request('ExitPlanMode', { plan: PLAN }), 'Switch over'],
   ])
     await look(name, `#/dialog/${(await ask(event)).id}`, text);
+  for (const { page } of opened) await page.goto(new URL(`#/need/${paging}`, origin).href);
+  for (const [at, name] of ['Hold', 'Release the hold'].entries())
+    await opened[at].page.getByRole('button', { name }).click();
+  await look('said', '', 'Undo');
   await look('read-only', `#token=${readToken}`, 'read-only');
   await look('read-only-need', `#/need/${pool}`, 'is stale');
   expect(opened.flatMap(({ faults }) => faults)).toEqual([]);

@@ -27,7 +27,7 @@ test('the inbox holds back a reply whose question changed while it was typed, an
   await pane.see(/Held back[\s\S]*It would now answer[\s\S]*production table[\s\S]*s send anyway/);
   await read();
   pane.keys('s');
-  await pane.see('Sent.');
+  await pane.see('Sent to the claude session');
   expect(agent.send(e.taskNotice())).toContain(YES);
 });
 
@@ -40,15 +40,18 @@ test('the inbox shows an unverified ruling with its mend', async () => {
   expect(box.json(['show', need.id]).status).toBe('open');
 });
 
-test('the page keeps a draft tied to its question through a reload, and warns of an unverified ruling', async () => {
+test('the page holds back a reply whose question changed on its way, and warns of an unverified ruling', async () => {
   const { box, server, page, made: agent, see, button } = await opened(PHONE, asking);
   await page.goto(`${server.origin}/#/session/desk/s1`);
   await page.getByLabel('Your reply').fill(YES);
-  agent.send(e.prompt('Yes.'), e.stop(DROP));
   await page.reload();
-  await see(DROP);
-  await read();
+  await page.route('**/reply', (route) => {
+    agent.send(e.prompt('Yes.'), e.stop(DROP));
+    route.continue();
+  });
   await button('Send the reply');
+  await see(DROP);
+  await button('I have read it');
   await page.getByRole('button', { name: 'Send anyway' }).waitFor();
   await expectSound(page);
   await read();

@@ -187,7 +187,7 @@ export function spotSubject(spot: BlindSpot, sessions: readonly SessionRow[]): S
   const { cause, message, mend, host, sessionId } = spot;
   const title = CAUSES[cause].name;
   const session = sessions.find((each) => each.host === host && each.id === sessionId);
-  const notice: Notice = { title, summary: message, tone: 'danger', paragraphs: [message] };
+  const notice: Notice = { title, summary: `${title}: ${message}`, tone: 'danger', paragraphs: [message] };
   // A message may have an age in it, which must not make another item of it.
   const ref = `spot:${cause} ${mend} ${host ? '' : message.slice(0, 60)}`;
   return { ...noticeSubject(ref, notice), version: session?.since ?? '', spot, session };

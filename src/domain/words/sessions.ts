@@ -101,7 +101,7 @@ export function whereOf({ host, loc, project }: SessionRow): string {
 
 /** What a message calls a session. */
 export function sessionName({ agent, project, host, loc }: SessionRow): string {
-  return `the ${agent} session in ${project} on ${host}${loc ? ` (${loc})` : ''}`;
+  return `the ${agent === 'other' ? '' : `${agent} `}session in ${project} on ${host}${loc ? ` (${loc})` : ''}`;
 }
 
 /** A reply may outlast its session. */

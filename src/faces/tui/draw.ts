@@ -76,10 +76,11 @@ function scrolled(state: State, display: Display, height: number, detail = detai
     diff.length > 0
       ? { from: inDiff(top + pinned), to: inDiff(bottom), of: diff.length }
       : { from: top, to: bottom, of: length };
-  const shown = { ...span, top, grants: detail.grants ?? 0 };
+  const page = Math.max(1, room - pinned - 1);
+  const shown = { ...span, next: top + page, grants: detail.grants ?? 0 };
   return {
     lines: filled(fits ? lines : [...lines, colours.cyan(truncate(where, width))], height),
-    range: { page: Math.max(1, room - pinned - 1), most, ...(detail.mustBeSeen && { shown }) },
+    range: { page, most, ...(detail.mustBeSeen && { shown }) },
   };
 }
 

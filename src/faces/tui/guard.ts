@@ -93,7 +93,7 @@ export function withShown(before: State, { from, ...shown }: Shown, now: number)
   const detail = detailName(before);
   // A new layout, as after a zoom, starts the count again.
   const isSame = before.seen?.detail === detail && before.seen.of === shown.of;
-  const known = (isSame && before.seen) || { ...shown, detail, to: 0, top: 0 };
+  const known = (isSame && before.seen) || { ...shown, detail, to: 0, next: 0 };
   const state = { ...before, seen: from <= known.to && shown.to > known.to ? { ...shown, detail } : known };
   const isNowSeen = (what: Action['mustBeSeen']): boolean =>
     linesUnseen(state, what) === 0 && linesUnseen(before, what) > 0;
@@ -104,7 +104,7 @@ export function withShown(before: State, { from, ...shown }: Shown, now: number)
 export function notYetSeen(state: State, what: Action['mustBeSeen'] = 'body'): Step | undefined {
   const unseen = linesUnseen(state, what);
   if (unseen === 0) return undefined;
-  const scroll = Math.min(state.scroll, state.seen?.top ?? 0);
+  const scroll = Math.min(state.scroll, state.seen?.next ?? 0);
   const lines = Number.isFinite(unseen) ? plural(unseen, 'line') : 'its text';
   return hint({ ...state, scroll }, `Not allowed yet: ${lines} still to be shown. Space shows more.`);
 }

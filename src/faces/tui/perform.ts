@@ -18,7 +18,7 @@ import { awayWords, dialogName, dialogStateWords } from '../../domain/words/dial
 import { inScreenWords } from '../../domain/words/failures';
 import { GLANCE_MS, notBefore, prompted } from './guard';
 import type { Screen } from './screen';
-import { isPlaceholder, passedOn, revealed, stayedInAsks, withPassed, withStatusResult } from './selection';
+import { isPlaceholder, passedOn, placeOf, revealed, stayedInAsks, withPassed, withStatusResult } from './selection';
 import { type Effect, MOST_MESSAGE_LINES, type State, say, withDraft } from './state';
 
 // Runs what a key asked for, through the table of operations, and says what came of it.
@@ -48,7 +48,7 @@ function withOutcome(before: State, outcome: Outcome, { refreshed }: Services): 
     goesOn &&
     selected.ref !== before.selected.ref &&
     !isPlaceholder(selected) &&
-    asksIn(state.panels).includes(selected);
+    placeOf(asksIn(state.panels), selected) >= 0;
   return say(state, isWarning ? 'warning' : 'done', hasNext ? `${text} ${HERE_IS_THE_NEXT}` : text, ...rest);
 }
 

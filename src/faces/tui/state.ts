@@ -78,8 +78,8 @@ export interface Shown {
   of: number;
   /** How many of the last lines are lasting grants, which only "always" says yes to. */
   grants: number;
-  /** How far the detail is scrolled. */
-  top: number;
+  /** The scroll position that shows what follows. */
+  next: number;
 }
 
 /** A `warning` and `trouble` stay until a key, or until the status has moved on. The others go by themselves. */

@@ -1,11 +1,14 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { performCall } from '../../../src/app/operations/table';
+import { actionsOf } from '../../../src/domain/inbox/item';
+import { spotSubject } from '../../../src/domain/inbox/subject';
 import { wordsOf } from '../../../src/domain/text/shell-words';
-import { agentIn, statusOf } from '../../faces/hook/agent';
+import { agentIn, contextOf, jobsEnded, statusOf } from '../../faces/hook/agent';
 import { event, permission, prompt, start, stop } from '../../faces/hook/events';
 import { minutesLater } from '../../support/clock';
-import { sandbox } from '../../support/sandbox';
+import { sandbox, until } from '../../support/sandbox';
 
 const MINUTE = 60_000;
 const causesOf = (box, later) => statusOf(box, later).blindSpots.map(({ cause }) => cause);
@@ -181,4 +184,16 @@ describe('a session', () => {
     agent.send(stop());
     expect(causesOf(box)).toEqual([]);
   });
+});
+
+test("a screen's action mends a peer that was never synced", async () => {
+  const box = started();
+  fs.mkdirSync(join(box.home, 'shared'));
+  box.configure({ peers: [join(box.home, 'shared')] });
+  const [spot] = statusOf(box).blindSpots;
+  const [action] = actionsOf(spotSubject(spot, []));
+  expect([spot.cause, action.label]).toEqual(['peer-never-synced', 'Sync now']);
+  performCall(contextOf(box), action);
+  await until(() => statusOf(box).allClear);
+  await jobsEnded(box);
 });

@@ -11,6 +11,7 @@ const needOf = (id, kind = 'choice') => ({
   pane: { cwd: '/shop' },
   options: [{ key: 'y' }, { key: 'n' }],
   rulings: [],
+  evidence: { files: [] },
 });
 const statusResultOf = (needs) => ({
   status: {
