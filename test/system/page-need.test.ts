@@ -157,7 +157,7 @@ test("the terminal's keys skip, hold, release, snooze, rule, go on and undo", as
   expect(shown(second).ruling).toMatchObject({ key: 'n', note: 'yes, now' });
   await key('z');
   await page.keyboard.type('3d\n');
-  await see('Snoozed “Third?” in project: it returns in');
+  await see('Snoozed “Third?” in project for 3d');
   expect(shown(third)).toMatchObject({ status: 'open', snoozedUntil: expect.any(String) });
   await key('u');
   await at('Third?');
@@ -165,7 +165,7 @@ test("the terminal's keys skip, hold, release, snooze, rule, go on and undo", as
   await see('Release the hold');
   expect(shown(third)).toMatchObject({ held: true, snoozedUntil: null });
   await key('h');
-  await see('The hold on “Third?” in project is released');
+  await see('Released the hold on “Third?” in project');
   await expectSound(page);
   await key('R');
   await until(() => shown(third).ruling?.key === 'y');

@@ -169,7 +169,7 @@ test('a session is read, put off, brought back and replied to; away', async () =
   await undo('Dismissed the claude session in project on desk', { dismissed: true });
   await press(page.getByText('Snooze…'));
   await button('4 hours');
-  await undo('it returns in 4h', { snoozedUntil: expect.any(String) });
+  await undo('on desk for 4h', { snoozedUntil: expect.any(String) });
 
   agent.send(e.prompt(), e.stop('Should I drop the old table?'));
   await see('It has asked something new');

@@ -14,9 +14,9 @@ test('in the inbox, z snoozes and wakes, and h holds and releases', async () => 
     await pane.see(shows);
   };
   await press('h', 'Held “Keep sessions in Redis?” in project');
-  await press('h', 'is released');
+  await press('h', 'Released the hold on');
   await press('z', 'Snooze until');
-  await press('Enter', /1 snoozed[\s\S]*returns in 1h/);
+  await press('Enter', /1 snoozed[\s\S]*in project for 1h/);
   expect(box.json(['status']).snoozed).toMatchObject([{ id }]);
   await press('j', 'z wake');
   await press('z', '1 thing needs you');

@@ -113,11 +113,7 @@ type Words = Pick<InboxItem, 'title' | 'line' | 'card'> & Partial<Pick<InboxItem
 const ACTIONS: Offer[] = [...DIALOG_ACTIONS, ...NEED_ACTIONS, ...SESSION_ACTIONS, putOff, ...BOARD_ACTIONS, mendSpot];
 
 const DIALOG_STATES = { permission: 'permit', form: 'answer', plan: 'approve' };
-const OWNERS = {
-  both: 'you and the agents may write it',
-  user: 'only you may write it',
-  flow: 'only agents may write it',
-};
+const OWNERS = { both: '', user: '; only you may write it', flow: '; only agents may write it' };
 const HEALTH_UNKNOWN: Fact = { text: 'health unknown', tone: 'doubt' };
 /** A board line may be 256 KiB, so a list has only its start. */
 const MOST_IN_LINE = 400;
@@ -134,6 +130,7 @@ function pastBlocks(past: HistoryEntry): Block[] {
 function askWarnings(ask: NeedView, now: number): Fact[] {
   return compact<Fact>(
     isPutOff(ask) && { text: deferralWords(ask, now), tone: 'plain' },
+    ask.held && { text: 'You hold it: it stays open until you rule, and takes no default.', tone: 'plain' },
     ...dangersOf(ask).map((text): Fact => ({ text, tone: 'danger' })),
     ask.overdue && { text: 'Its deadline has passed. Rule or hold it now, or it takes its default.', tone: 'due' },
   );
@@ -301,7 +298,7 @@ function lineWords({ line, entry }: SubjectOf<'line'>, now: number): Words {
     const title = `Entry ${place} of ${entries.length} in ${name}`;
     return { title, line: { text: `  ${place}. ${cut(entry.text, MOST_IN_LINE)}` }, body: compact(text(entry.text)) };
   }
-  const written = `Written ${ageOf(at, now)} ago by ${by === 'user' ? 'you' : 'an agent'}; ${OWNERS[whose] ?? whose}.`;
+  const written = `Written ${ageOf(at, now)} ago by ${by === 'user' ? 'you' : 'an agent'}${OWNERS[whose] ?? ''}.`;
   const { length } = entries;
   const summary = length > 0 ? `${length} ${length === 1 ? 'entry' : 'entries'}` : cut(value, MOST_IN_LINE);
   const numbered = entries.map((each, at) => `${at + 1}. ${each.text.replaceAll('\n', '\n   ')}`).join('\n');

@@ -155,12 +155,11 @@ function defaultWords(row: NeedRow | SessionRow, now: number): string {
   return ` It takes no default for ${timeLeft(row.defaultAt, now)}.`;
 }
 
-/** `name` is for a message, which may stand beside another item. */
-export function deferralWords(row: NeedRow | SessionRow, now: number, name?: string): string {
+export function deferralWords(row: NeedRow | SessionRow, now: number): string {
   const { snoozedUntil } = row;
   const state = snoozedUntil
-    ? `Snoozed${name ? ` ${name}` : ''}: it returns in ${timeLeft(snoozedUntil, now)}, or when it changes.`
-    : sentence(`${name ?? 'it'} is not snoozed now`);
+    ? `Snoozed: it returns in ${timeLeft(snoozedUntil, now)}, or when it changes.`
+    : 'It is not snoozed now.';
   return state + defaultWords(row, now);
 }
 
@@ -169,8 +168,8 @@ export function timeWords(since: string, { snoozedUntil }: NeedRow | SessionRow,
   return snoozedUntil ? `back in ${timeLeft(snoozedUntil, now)}` : ageOf(since, now);
 }
 
-export function releaseWords(row: NeedRow, now: number, name?: string): string {
-  return `The hold${name ? ` on ${name}` : ''} is released.${defaultWords(row, now)}`;
+export function releaseWords(row: NeedRow, now: number): string {
+  return `The hold is released.${defaultWords(row, now)}`;
 }
 
 const NAMES: Record<string, string> = { decideBy: 'deadline', applyOn: "diff's option" };

@@ -5,7 +5,7 @@ import type { Identity } from '../../needs/ids';
 import { countOfPersonsRulings, type NeedRow, type NeedView } from '../../needs/view';
 import { DONE_OPTION, needsConfirmation, offeredOptions } from '../../rulings/offers';
 import { describeRuling } from '../../rulings/wording';
-import { askName, compact, proofWarnings, releaseWords, warningAfterRuling } from '../../words/needs';
+import { askName, compact, proofWarnings, warningAfterRuling } from '../../words/needs';
 import {
   type Action,
   asking,
@@ -80,7 +80,7 @@ export function holdCall(need: NeedView, more: object = {}): Call {
 }
 
 function reopenedWords(need: NeedRow): string {
-  return `Undone: ${askName(need)} is open again, and held, so it takes no default.`;
+  return `Undone: ${askName(need)} is open again, and held.`;
 }
 
 /** What an undo cannot take back. `before` is from before the asker could see the ruling. */
@@ -207,14 +207,14 @@ const askBack: Offer = ({ ask, ref }, { note }) =>
     },
     whyNot: whyNotOpen(ask),
     outcome: () => ({
-      text: `Asked back on ${askName(ask)}. It stays open, and takes no default.`,
+      text: `Asked back on ${askName(ask)}.`,
       goesOn: true,
       draft: { ref, note: '' },
     }),
   };
 
 function heldWords(need: NeedRow): string {
-  return `Held ${askName(need)}: it stays open until you rule, and takes no default.`;
+  return `Held ${askName(need)}.`;
 }
 
 /** A need that is held already can be held again, to send a note. */
@@ -244,8 +244,8 @@ const release: Offer = ({ ask }) => {
     label: 'Release the hold',
     hint: 'release',
     ...holdCall(ask, { release: true }),
-    outcome: (released: NeedView, now) => ({
-      text: releaseWords(released, now, askName(ask)),
+    outcome: (released: NeedView) => ({
+      text: `Released the hold on ${askName(released)}.`,
       undo: undoBy<NeedView>(holdCall(released), (held) => ({ text: heldWords(held) })),
     }),
   };

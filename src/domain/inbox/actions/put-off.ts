@@ -1,6 +1,6 @@
 import type { NeedRow } from '../../needs/view';
 import type { SessionRow } from '../../sessions/rows';
-import { askName, deferralWords } from '../../words/needs';
+import { askName, timeLeft } from '../../words/needs';
 import { sessionName } from '../../words/sessions';
 import { type Draft, type Offer, type Offered, type Outcome, type Prompt, undoBy } from '../action';
 import { sessionRef } from '../subject';
@@ -31,12 +31,12 @@ interface Target {
 function snoozeOf(row: Row, { operation, names, shown, subject }: Target, { tz }: Draft): Offered {
   const until = row.snoozedUntil;
   const clear = { ...names, clear: true };
+  const said = ({ snoozedUntil }: Row, now: number): string =>
+    snoozedUntil ? `Snoozed ${subject} for ${timeLeft(snoozedUntil, now)}.` : `Brought back ${subject}.`;
   const outcome = (after: Row, now: number): Outcome => {
     const input = { ...(until ? { ...names, ...shown, until } : clear), ifUntil: after.snoozedUntil ?? '' };
-    const undo = undoBy<Row>({ operation, input }, (back) => ({
-      text: `Undone. ${deferralWords(back, now, subject)}`,
-    }));
-    return { text: deferralWords(after, now, subject), goesOn: !until, undo };
+    const undo = undoBy<Row>({ operation, input }, (back) => ({ text: `Undone. ${said(back, now)}` }));
+    return { text: said(after, now), goesOn: !until, undo };
   };
   const both = { keys: ['z'], operation, subject, outcome };
   if (until) return { ...both, name: 'unsnooze', label: 'End the snooze', hint: 'wake', input: clear };
