@@ -13,9 +13,15 @@ export const lineSchema = z.lazy(() =>
     key: filled.check(singleLine),
     /** What `put` wrote, less the lines that `pop` has taken. The line's value is this, then each pushed entry. */
     value: z.string(),
-    /** Each entry with the write that added it. One that began as a line of `value` also has its `place` there. */
     pushed: z.array(
-      z.looseObject({ text: z.string(), ...writeFields, place: z.optional(count), edit: z.optional(writeSchema) }),
+      z.looseObject({
+        text: z.string(),
+        ...writeFields,
+        /** Of an entry that began as a line of `value`: that put, and its place there. */
+        from: z.optional(z.looseObject({ ...writeFields, place: count })),
+        /** The write that last reworded it. */
+        edit: z.optional(writeSchema),
+      }),
     ),
     /** The ids of the entries, as the last move left them. */
     order: z.optional(z.looseObject({ at: time, ids: z.array(z.string()) })),

@@ -135,3 +135,36 @@ test('whatever two hosts do between syncs, they agree, and have just the entries
   fc.assert(property, { seed: 7, numRuns: 40 });
   expect(conflicts).toBeGreaterThan(0);
 });
+
+test('a value keeps what was pushed while it was edited, and is neither saved nor dropped while it is being handed over', () => {
+  const desk = hostWith('desk');
+  const save = (value, base) => desk.call('board.change', { action: 'put', value, base });
+  desk.board('put', 'a');
+  desk.board('push', 'b');
+  const undo = save('A', 'a');
+  expect(desk.texts()).toEqual(['A', 'b']);
+  expect(() => save('mine', 'a')).toThrow('has changed since you began');
+  desk.call('board.undo', undo);
+  const lease = leaseEntry(openBoard(contextOf(desk.box)), 'todo');
+  for (const write of [() => save('A', 'a'), () => desk.call('board.change', { action: 'drop' })])
+    expect(write).toThrow('An agent is taking');
+  lease.settle(true);
+  expect(desk.texts()).toEqual(['b']);
+});
+
+test('a removed entry goes back to the top once those above it are popped, and not into a line that was put anew', () => {
+  const desk = hostWith('desk');
+  const remove = () => {
+    const [{ id, text }] = desk.entries();
+    const { wasBefore, putAt } = desk.entry('remove', { id });
+    return () => desk.entry('add', { text, before: wasBefore, ifPutAt: putAt });
+  };
+  desk.board('put', 'a\nb\nc');
+  const first = remove();
+  desk.board('pop');
+  first();
+  expect(desk.texts()).toEqual(['a', 'c']);
+  const second = remove();
+  desk.board('put', 'fresh');
+  expect(second).toThrow('written anew');
+});

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { recordEvent } from '../../src/app/hooks/record-event';
+import { performCall } from '../../src/app/operations/table';
+import { actionsOf } from '../../src/domain/inbox/item';
+import { spotSubject } from '../../src/domain/inbox/subject';
 import { contextOf, statusOf } from '../faces/hook/agent';
 import { minutesLater } from '../support/clock';
 import { stoppedAtStep } from '../support/records';
@@ -110,4 +113,18 @@ test.each([
     return statusOf(box).blindSpots.some(({ cause }) => cause === 'event-lost');
   });
   expect(stillLost).toEqual(expected);
+});
+
+test("a screen lists each session's lost event by itself, and dismisses only the one that it showed", () => {
+  const box = sandbox();
+  const hook = hookOf(box);
+  for (const session_id of ['s1', 's2']) hook('UserPromptSubmit', { session_id });
+  box.configure({ peer: [] });
+  for (const session_id of ['s1', 's2']) hook('PermissionRequest', { session_id });
+  box.configure({});
+  const spots = () => statusOf(box).blindSpots.map((spot) => spotSubject(spot, []));
+  const [first, second] = spots();
+  expect(first.ref).not.toBe(second.ref);
+  performCall(contextOf(box), actionsOf(first)[0]);
+  expect(spots().map(({ ref }) => ref)).toEqual([second.ref]);
 });

@@ -199,3 +199,15 @@ test('a queue is edited by entry, and a value shows its conflict', async () => {
   await press(pane, 'Enter', '✓ Saved “goal”');
   expect(board('get', 'goal')).toBe('Ship it\n');
 });
+
+test('u goes on past its own undo, to the act before on the same ask', async () => {
+  const box = sandbox();
+  const { id } = box.add();
+  const pane = await inbox(box);
+  await press(pane, 'h', '✓ Held');
+  await press(pane, 'y', '✓ Ruled');
+  await press(pane, 'u', 'is open again');
+  await read();
+  await press(pane, 'u', 'is not held');
+  expect(box.json(['show', id])).toMatchObject({ status: 'open', held: false });
+});

@@ -71,6 +71,24 @@ test('an entry whose answer was lost is added once, however often it is sent', a
   expect([todoIn(box), await page.getByLabel('The new entry').inputValue()]).toEqual(['', '']);
 });
 
+test('so is a value of several lines, and an unsent entry of the same line is not taken for it', async () => {
+  const { box, page, link, button, see } = await opened(PHONE);
+  await link('Board');
+  await link('Add an entry to todo');
+  await page.getByLabel('The new entry').fill('Announce');
+  await link('← Board');
+  await link('Edit todo');
+  await page.getByLabel('The value of todo').fill('Tag it\nShip');
+  await page.route('**/board/change', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await button('Save');
+  await see('The page is up to date again');
+  await button('Save');
+  await link(/Not saved yet.*Announce/);
+  await button('Add the entry');
+  await see('Added “Announce”');
+  expect(todoIn(box)).toBe('Tag it\nShip\nAnnounce');
+});
+
 test('a value that both have changed shows the conflict, and is never joined', async () => {
   const { box, page, link, button, see } = await opened(PHONE);
   await link('Board');
@@ -100,7 +118,7 @@ test('Save stays where it is, and takes a tap, while an agent fills the board', 
   for (const key of ['log', 'todo', 'log', 'todo']) asAgent(box, 'push', key, 'One more');
   await expect.poll(() => page.locator('.entries li').count()).toBe(3);
   await page.touchscreen.tap(x + 10, y + 10);
-  await see('Saved “Tag it twice” in “todo”');
+  await see('Saved “todo”');
   expect(todoIn(box)).toBe('Tag it twice\nOne more\nOne more');
 });
 

@@ -65,8 +65,18 @@ test('the ticked part is kept with the note, over a reload and an undo, and neve
   await button('applies 1 of 4 hunks');
   await see('in part with your note');
   expect(only()).toHaveLength(1);
-
+  // The part also outlasts a ruling that did not apply it, and a reload while that is being changed.
   await button('Undo');
+  await button('Use Postgres');
+  await see('Ruled “Use Postgres”');
+  await button('Undo');
+  await see('applies 1 of 4 hunks');
+  box.ok(['rule', made, 'n']);
+  await page.reload();
+  await button('Change the ruling');
+  await see('applies 1 of 4 hunks');
+
+  await button(/^Undo$/);
   await see('is open again');
   amend(box, made, writing('c.txt', 'other\n'));
   await button('I have read the change');

@@ -1,7 +1,8 @@
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agentIn } from '../faces/hook/agent';
+import { performCall } from '../../src/app/operations/table';
+import { agentIn, contextOf } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
 import { addDivisible, linesWith } from '../support/parts';
 import { forge, rulingFiles } from '../support/proof';
@@ -108,4 +109,17 @@ test("a need that 1.0 stored goes by its folder's name as its project", () => {
   box.ok(['substates', 'set', '--preset']);
   box.ok(['substates', 'add', 'Shop', '--description', 'Ours', '--projects', 'shop']);
   expect(box.json(['list', '--project', 'shop']).needs).toMatchObject([{ id, subState: 'shop' }]);
+});
+
+test('a queue that was edited by entry comes whole through a sync by a host that is yet to be upgraded', () => {
+  const [desk, laptop] = [sandbox(), sandbox({ install: releasedBuild('1.1'), host: 'laptop' })];
+  mkdirSync(laptop.store);
+  desk.ok(['board', 'put', 'todo', 'a\nb\nc']);
+  laptop.ok(['sync', desk.store]);
+  const { id } = desk.json(['status']).board[0].entries[1];
+  const input = { action: 'change', board: 'main', key: 'todo', id, text: 'B' };
+  performCall(contextOf(desk), { operation: 'board.entry', input });
+  laptop.ok(['board', 'push', 'todo', 'd']);
+  laptop.ok(['sync', desk.store]);
+  for (const box of [desk, laptop]) expect(box.json(['board', 'get', 'todo']).value).toBe('a\nB\nc\nd');
 });

@@ -1,26 +1,21 @@
 // The changes that a screen makes to one entry of a queue. Each can be repeated with no further effect.
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import {
-  type Entry,
-  entriesOf,
-  entryIdOf,
-  partsOf,
-  withOrder,
-  withoutEntry,
-  withParts,
-} from '../../domain/board/entries';
+import { type Entry, entriesOf, entryIdOf, withOrder, withoutEntry, withParts } from '../../domain/board/entries';
 import { type EntryChange, type EntryChanged, withEntry } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
-import { leasedAmong } from './pop';
+import { assertNotLeased } from './pop';
 import type { OpenBoard } from './read';
 import { change, checkedEntry, once } from './write';
 
-/** Puts `entry` above the one named `before`, or last where the line has no such entry. */
-function placed(line: Line, entry: Entry, before: string | undefined, write: Write): Line {
-  const others = partsOf(line).filter((part) => entryIdOf(part) !== entryIdOf(entry));
-  const at = others.findIndex((part) => entryIdOf(part) === before);
-  return withOrder(withParts(line, others.toSpliced(at < 0 ? others.length : at, 0, entry)), write);
+/** Puts the entry `id` above the one named `before`, or last. Pops take from the top, so above one that is gone is first. */
+function placed(line: Line, id: string, before: string | undefined, write: Write): Line {
+  const move = (parts: Entry[]): Entry[] => {
+    const others = parts.filter((part) => entryIdOf(part) !== id);
+    const at = before === undefined ? others.length : others.findIndex((part) => entryIdOf(part) === before);
+    return others.toSpliced(Math.max(0, at), 0, ...parts.filter((part) => entryIdOf(part) === id));
+  };
+  return withOrder(withParts(line, write, move), write);
 }
 
 function nextAfter(line: Line, id: string): string | undefined {
@@ -28,13 +23,15 @@ function nextAfter(line: Line, id: string): string | undefined {
   return ids[ids.indexOf(id) + 1];
 }
 
-function add(board: OpenBoard, { key, text, before }: EntryChange): EntryChanged {
+function add(board: OpenBoard, { key, text, before, ifPutAt }: EntryChange): EntryChanged {
   const entry = checkedEntry(text);
   let id = '';
   change(board, 'push', key, (line, write) => {
+    if (ifPutAt !== undefined && ifPutAt !== line.put.at)
+      throw new Refused(`The line "${line.key}" has been written anew, or dropped, since.`, 'Look at it again.');
     id = entryIdOf(write);
-    const isLast = !entriesOf(line).some((each) => entryIdOf(each) === before);
-    return isLast ? withEntry(line, entry, write) : placed(line, { text: entry, ...write }, before, write);
+    const longer = withEntry(line, entry, write);
+    return before === undefined ? longer : placed(longer, id, before, write);
   });
   return { id };
 }
@@ -47,28 +44,29 @@ function changed(line: Line, entry: Entry, request: EntryChange, write: Write): 
     if (nextAfter(line, id) === before) return undefined;
     if (ifMovedAt !== line.order?.at) throw new Refused('Its entries have been moved since.', 'Look at them again.');
     if (before === undefined || entriesOf(line).some((each) => entryIdOf(each) === before))
-      return placed(line, entry, before, write);
+      return placed(line, id, before, write);
     throw new Refused('The entry that it was to go above is gone.', 'Look at the entries again.');
   }
   const text = action === 'change' ? checkedEntry(request.text) : undefined;
   if (text === entry.text) return undefined;
   if (base !== entry.text) throw new Refused('That entry has been reworded since you read it.', 'Read it again.');
-  if (text === undefined) return withoutEntry(line, entry);
-  const parts = partsOf(line).map((part) => (entryIdOf(part) === id ? { ...part, text, edit: write } : part));
-  return withParts(line, parts);
+  if (text === undefined) return withoutEntry(line, entry, write);
+  return withParts(line, write, (parts) =>
+    parts.map((part) => (entryIdOf(part) === id ? { ...part, text, edit: write } : part)),
+  );
 }
 
 export function changeEntry(board: OpenBoard, request: EntryChange): EntryChanged {
-  if (request.action === 'add') return once(board, request.once, () => add(board, request));
+  if (request.action === 'add')
+    return once(board, request.once && [request.once, request.key, request.text], () => add(board, request));
   const { action, key, id = '' } = request;
   let result: EntryChanged = { id, isGone: true };
   change(board, 'edit', key, (line, write, _lines, name) => {
     const entry = entriesOf(line).find((each) => entryIdOf(each) === id);
     if (!entry) return undefined;
-    if (action !== 'move' && leasedAmong(board, name)(entry))
-      throw new Refused('An agent is taking that entry just now.', 'Look at the entries again.');
+    if (action !== 'move') assertNotLeased(board, name, [entry]);
     const next = changed(line, entry, request, write);
-    result = { id, wasBefore: nextAfter(line, id), movedAt: (next ?? line).order?.at };
+    result = { id, wasBefore: nextAfter(line, id), movedAt: (next ?? line).order?.at, putAt: line.put.at };
     return next;
   });
   if (result.isGone && action !== 'remove')

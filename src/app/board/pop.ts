@@ -1,9 +1,9 @@
 // A pop has three steps: it leases an entry, hands it over, and only then removes it. No lock is held in between, so a slow
 // reader holds up nobody. Other pops pass over a leased entry, and a killed pop's lease lapses with the entry in its place.
 import type { Line, Pop } from '../../../schemas/board';
-import { type Entry, entriesOf, entryIdOf, withoutEntry } from '../../domain/board/entries';
+import { type Entry, entriesOf, entryIdOf, originOf, withoutEntry } from '../../domain/board/entries';
 import { assertMayPop, assertMayWrite, checkedName, type LiveLine } from '../../domain/board/line';
-import { orNothing } from '../../domain/errors';
+import { orNothing, Refused } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { assertLocksOwned } from '../../store/files/write';
 import { LINES, POPS } from '../../store/kinds/all';
@@ -22,12 +22,18 @@ function leaseName(board: OpenBoard, lineName: string, entry: Entry): string {
 }
 
 /** Tells the entries of a line that a pop is handing over now. */
-export function leasedAmong(board: OpenBoard, lineName: string): (entry: Entry) => boolean {
+function leasedAmong(board: OpenBoard, lineName: string): (entry: Entry) => boolean {
   const { store, env } = board.context;
   const leases = listFolder(store, 'locks').filter(
     (file) => file.startsWith('.pop-') && !hasLeaseLapsed(pathOf(store, `locks/${file}`), env, store.host),
   );
   return (entry) => leases.some((file) => file.startsWith(`.${leaseName(board, lineName, entry)}.`));
+}
+
+/** For a screen's change, which would otherwise queue anew, or let an undo bring back, what an agent is being handed. */
+export function assertNotLeased(board: OpenBoard, lineName: string, entries: Entry[]): void {
+  if (entries.some(leasedAmong(board, lineName)))
+    throw new Refused('An agent is taking that entry just now.', 'Look at the line again.');
 }
 
 /** Nothing where the line has no entry. */
@@ -42,9 +48,15 @@ function lineToPop(board: OpenBoard, key: string, lines: Lines): LiveLine | unde
 /** Every host gives the pop of one entry the same name. */
 function recordPop({ context, name: board, side }: OpenBoard, lineName: string, key: string, entry: Entry): void {
   const { store, caller } = context;
-  const { text, at, writer, revision, place } = entry;
+  const { at, writer, revision, place } = originOf(entry);
   const name = fingerprint([board, lineName, at, writer, revision, ...(place === undefined ? [] : [place + 1])]);
-  const pop = { board, key, entry: text.slice(0, MOST_TEXT_IN_POP), host: store.host, sessionId: caller.sessionId };
+  const pop = {
+    board,
+    key,
+    entry: entry.text.slice(0, MOST_TEXT_IN_POP),
+    host: store.host,
+    sessionId: caller.sessionId,
+  };
   const signer = { by: side, now: context.now(), startsOver: true };
   withCollection(store, POPS, (pops) => update<Pop>(pops, name, signer, () => pop));
 }
@@ -57,10 +69,10 @@ function removeEntry(
   taken: Entry,
 ): Line | undefined {
   let rest: Line | undefined;
-  update(lines, lineName, { by: board.side, now: board.context.now() }, (line) => {
+  update(lines, lineName, { by: board.side, now: board.context.now() }, (line, write) => {
     if (!line || !entriesOf(line).some((entry) => entryIdOf(entry) === entryIdOf(taken))) return undefined;
     recordPop(board, lineName, line.key, taken);
-    rest = { ...withoutEntry(line, taken), by: board.side };
+    rest = { ...withoutEntry(line, taken, write), by: board.side };
     return rest;
   });
   return rest;

@@ -2,8 +2,8 @@
 import * as z from 'zod/mini';
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import { withOrder } from '../../domain/board/entries';
-import { pushedBefore, revisionOf, withPopOn, withValue } from '../../domain/board/line';
+import { pushedBefore, withOrder } from '../../domain/board/entries';
+import { revisionOf, withPopOn, withValue } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
 import { uniqueWord } from '../../system/files/atomic-write';
 import type { OpenBoard } from './read';
@@ -44,15 +44,28 @@ export function undoable(board: OpenBoard, write: (board: OpenBoard) => unknown)
 function withContent(line: Line, content: Content, write: Write, later: Line['pushed'] = []): Line {
   const { value, entries, about, whose, popOn } = content;
   const put = withPopOn(withValue(line, value, write, { about, whose }), popOn);
-  return withOrder({ ...put, pushed: [...pushedBefore(write, entries, write), ...later] }, write);
+  return withOrder(
+    {
+      ...put,
+      pushed: [
+        ...pushedBefore(
+          write,
+          entries.map((text) => ({ text })),
+          write,
+        ),
+        ...later,
+      ],
+    },
+    write,
+  );
 }
 
-/** Undoing a push leaves the other entries as they are, so that another host's pop of one still counts. */
+/** It leaves the entries that are still there as they are, so that another host's pop of one still counts. */
 function restored(line: Line, before: Content, write: Write): Line {
   const kept = line.pushed.slice(0, before.entries.length);
-  const isIntact = line.value === before.value && before.entries.every((text, at) => kept[at]?.text === text);
-  const anew = withContent(line, before, write);
-  return isIntact ? { ...anew, put: line.put, pushed: kept, order: line.order } : anew;
+  if (!before.entries.every((text, at) => kept[at]?.text === text)) return withContent(line, before, write);
+  const anew = withContent(line, { ...before, entries: [] }, write, kept);
+  return line.value === before.value ? { ...anew, put: line.put, order: line.order } : anew;
 }
 
 /** What was pushed to the key of a dropped line goes after the entries that come back. */

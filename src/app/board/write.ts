@@ -1,6 +1,6 @@
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import { isQueue } from '../../domain/board/entries';
+import { entriesOf, isQueue, withOrder } from '../../domain/board/entries';
 import {
   assertFits,
   assertMayWrite,
@@ -13,7 +13,6 @@ import {
   nameForNewLine,
   type PutOptions,
   revisionOf,
-  wholeValue,
   withEntry,
   withPopOn,
   withValue,
@@ -30,7 +29,7 @@ import { type WaitOptions, waitFor } from '../../system/files/poll';
 import { StateFolder } from '../../system/state/folder';
 import type { Context } from '../context/context';
 import { type Action, announceChange } from './announce';
-import { leaseEntry } from './pop';
+import { assertNotLeased, leaseEntry } from './pop';
 import { findLine, type Lines, noSuchLine, type OpenBoard, readLines } from './read';
 
 /** Gives the line's next content, or nothing to leave it. `lines` is the whole board. */
@@ -104,10 +103,14 @@ export function checkedEntry(text: unknown): string {
 export function putLine(board: OpenBoard, key: string, value: string, options: PutOptions = {}): Item {
   const text = checkedText(value, 'value');
   const { base } = options;
-  const edit: Edit = (line, write) => {
-    if (base !== undefined && (isQueue(line) || ![base, text].includes(wholeValue(line))))
+  const edit: Edit = (line, write, _lines, name) => {
+    const put = withPopOn(withValue(line, text, write, options), options.popOn);
+    if (base === undefined) return put;
+    const own = { ...line, pushed: [] };
+    if (isQueue(own) || ![base, text].includes(line.value))
       throw new Refused(`The line "${line.key}" has changed since you began.`, 'Read it again, then save.');
-    return withPopOn(withValue(line, text, write, options), options.popOn);
+    assertNotLeased(board, name, entriesOf(own));
+    return withOrder({ ...put, pushed: line.pushed }, write);
   };
   return itemOf(change(board, 'put', key, edit, options.ifRevision) as Line);
 }
@@ -117,9 +120,9 @@ export function pushEntry(board: OpenBoard, key: string, text: string, { popOn }
   return itemOf(change(board, 'push', key, (line, write) => withPopOn(withEntry(line, entry, write), popOn)) as Line);
 }
 
-/** A request whose answer was lost is sent again. With the same `token` it gets the first answer, and writes nothing. */
-export function once<Result>({ context }: OpenBoard, token: string | undefined, write: () => Result): Result {
-  if (token === undefined) return write();
+/** A request whose answer was lost is sent again. With the same `token`, which has the caller's word and what was sent, it gets the first answer, and writes nothing. */
+export function once<Result>({ context }: OpenBoard, token: unknown, write: () => Result): Result {
+  if (!token) return write();
   const [answers, name] = [new StateFolder<Result>(context.env, 'board-writes'), fingerprint(token)];
   const known = answers.read(name);
   if (known) return known;
@@ -151,7 +154,11 @@ export function popWhenThere(board: OpenBoard, key: string, options: WaitOptions
 
 /** False if there was no such line. */
 export function dropLine(board: OpenBoard, key: string, ifRevision?: number): boolean {
-  const edit: Edit = (line, write) => ({ ...withValue(line, '', write), dropped: true });
+  const edit: Edit = (line, write, _lines, name) => {
+    // A screen's drop can be undone, which would bring back an entry that was handed over meanwhile.
+    if (board.onWrite) assertNotLeased(board, name, entriesOf(line));
+    return { ...withValue(line, '', write), dropped: true };
+  };
   return change(board, 'drop', key, edit, ifRevision) !== undefined;
 }
 

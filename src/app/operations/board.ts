@@ -110,7 +110,9 @@ export const BOARD = {
     }),
     run(context, request) {
       const open = openBoard(context, request);
-      return once(open, request.once, () => undoable(open, (board) => answerRequest(board, request)));
+      return once(open, request.once && [request.once, request.key, request.value], () =>
+        undoable(open, (board) => answerRequest(board, request)),
+      );
     },
     route: { at: 'POST /board/change' },
   }),
@@ -120,7 +122,7 @@ export const BOARD = {
       action: z.enum(['add', 'change', 'remove', 'move']),
       board: z.string(),
       key: z.string(),
-      ...{ id: text, text, base: text, before: text, ifMovedAt: text, once: text },
+      ...{ id: text, text, base: text, before: text, ifMovedAt: text, ifPutAt: text, once: text },
     }),
     run: (context, request) => changeEntry(openBoard(context, request), request),
     route: { at: 'POST /board/entry' },

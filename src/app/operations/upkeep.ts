@@ -25,9 +25,9 @@ export const UPKEEP = {
   }),
 
   dismissLostEvents: operation({
-    input: nothing,
-    run(context) {
-      dismissLostEvents(context);
+    input: z.strictObject({ lost: z.array(z.string()) }),
+    run(context, { lost }) {
+      dismissLostEvents(context, lost);
       return { dismissed: true };
     },
     route: { at: 'POST /lost-events/dismiss' },

@@ -28,23 +28,24 @@ import { pairingCommand, publishedKey, whyNotTrusted } from '../trust/keys';
 
 /** Session records that are out of date because a hook could not read its event or write it. */
 export function outdatedSessions({ env, store }: Context, sessions: ReadonlyMap<string, Session>): Fleet['unreadable'] {
-  const lost = missedEvents(env, store.root).map((missed) => {
+  const byFile = new Map<string, Fleet['unreadable'][number]>();
+  for (const missed of new Set(missedEvents(env, store.root))) {
     const [name, session] =
       [...sessions].find(([, { host, id }]) => host === store.host && fingerprint(id) === missed) ?? [];
     const whose = session ? `the ${session.agent} session in ${projectOf(session)}` : 'a session';
     const what = `could not write an event of ${whose}, which may still wait. \`needs doctor\` says why. Look at the panes first.`;
-    return {
-      file: session ? `${SESSIONS.folder}/${name}${SESSIONS.extension}` : SESSIONS.folder,
+    const file = session ? `${SESSIONS.folder}/${name}${SESSIONS.extension}` : SESSIONS.folder;
+    const lost = [...(byFile.get(file)?.lost ?? []), missed];
+    byFile.set(file, {
+      file,
       problem: `is out of date: a hook ${what}`,
       message: `A hook ${what}`,
-      cause: 'event-lost' as const,
-    };
-  });
+      cause: 'event-lost',
+      lost,
+    });
+  }
   const full = { file: SESSIONS.folder, problem: 'may be out of date: the disk is full, so no hook can write' };
-  return [
-    ...new Map(lost.map((each) => [each.file, each])).values(),
-    ...(isFull(store) ? [{ ...full, cause: 'disk-full' as const }] : []),
-  ];
+  return [...byFile.values(), ...(isFull(store) ? [{ ...full, cause: 'disk-full' as const }] : [])];
 }
 
 /** Needs that another host's record lists as open, and whose files have not arrived. */

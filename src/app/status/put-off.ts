@@ -11,7 +11,7 @@ import { iso } from '../../domain/time';
 import { SNOOZES, snoozeName } from '../../store/kinds/all';
 import { say } from '../../store/proof/proof';
 import { withCollection } from '../../store/records/update';
-import { forgetAllMissedEvents } from '../../system/state/notes';
+import { dismissMissedEvents, missedEvents } from '../../system/state/notes';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { announce } from '../events/events';
@@ -137,7 +137,7 @@ export function undismissSession(context: Context, text: string, since?: string)
 }
 
 /** The person has looked at the panes, so the events that hooks lost here no longer hide anything. */
-export function dismissLostEvents({ env, store, caller }: Context): void {
+export function dismissLostEvents({ env, store, caller }: Context, shown = missedEvents(env, store.root)): void {
   assertPerson(caller, 'dismiss lost events');
-  forgetAllMissedEvents(env, store.root);
+  dismissMissedEvents(env, store.root, shown);
 }

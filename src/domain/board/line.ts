@@ -6,7 +6,7 @@ import { fingerprint } from '../hash';
 import { lineMerger } from '../merge/mergers';
 import { by } from '../order';
 import { checkedWord } from '../text/words';
-import { iso, millis } from '../time';
+import { millis } from '../time';
 import { entriesOf, entryIdOf, isQueue } from './entries';
 
 export interface Item {
@@ -103,7 +103,7 @@ export interface PutOptions {
   /** Empty lets any host pop again. */
   popOn?: string | undefined;
   ifRevision?: number | undefined;
-  /** The value that an editor began from. The put is refused where the line has another by now. */
+  /** The value that an editor began from. The put is refused where that has changed, and keeps what was pushed since. */
   base?: string | undefined;
 }
 
@@ -119,14 +119,6 @@ export function withValue(line: Line, value: string, write: Write, { about, whos
 
 export function withEntry(line: Line, text: string, write: Write): Line {
   return { ...line, pushed: [...line.pushed, { text, ...write }] };
-}
-
-/**
- * The entries of one write, dated just before `next`. Each gets its own millisecond, as a merge tells entries
- * apart by time.
- */
-export function pushedBefore(next: Pick<Write, 'at'>, texts: string[], write: Write): Line['pushed'] {
-  return texts.map((text, at) => ({ text, ...write, at: iso(millis(next.at) - texts.length + at) }));
 }
 
 /** A line as the status lists it. */
@@ -156,6 +148,8 @@ export interface EntryChange {
   before?: string | undefined;
   /** Refuses a move where the last one was not made at this time. */
   ifMovedAt?: string | undefined;
+  /** Refuses an add where the line has been put or dropped since this time. */
+  ifPutAt?: string | undefined;
   /** Any word of the caller's. A second `add` with it adds nothing. */
   once?: string | undefined;
 }
@@ -167,6 +161,7 @@ export interface EntryChanged {
   /** The id of the entry that followed it. */
   wasBefore?: string | undefined;
   movedAt?: string | undefined;
+  putAt?: string;
 }
 
 /** A line that has not been dropped. `name` is its file's. */

@@ -1,5 +1,6 @@
 import type { FilePart } from '../../../schemas/evidence';
 import type { AnswerInput } from '../dialogs/answer';
+import { same } from '../hash';
 import type { Subject } from './subject';
 
 /** An entry of the table of operations, with its input. */
@@ -67,6 +68,8 @@ export interface Outcome {
   /** What changes in an item's unsent note and part. */
   draft?: { ref: string } & Pick<Draft, 'note' | 'part'>;
   undo?: Undo | undefined;
+  /** Of an undo, which is a write itself: it points the undo of the act before at what that write has put back. */
+  follows?(call: Call): Call;
 }
 
 /** How one call of an undo ended. */
@@ -128,3 +131,8 @@ export function undoBy<Result>(call: Call, outcome: (result: Result) => Outcome)
 
 /** Said where the item that an outcome goes on to takes the place of its subject, so that the two are not confused. */
 export const HERE_IS_THE_NEXT = 'Here is the next.';
+
+/** For `follows`: a call whose input has all of `was` gets `is` in their place. */
+export function replacing(was: object, is: object): (call: Call) => Call {
+  return (call) => (same(call.input, { ...call.input, ...was }) ? { ...call, input: { ...call.input, ...is } } : call);
+}

@@ -163,13 +163,21 @@ export function blankLine({ board, key }: Pick<BoardRow, 'board' | 'key'>): Boar
 }
 
 /**
- * What an edit is of, as the line stands now; nothing where its entry is gone. A push makes the first entry of a value
- * that read `base`.
+ * What an edit is of, as the line stands now; nothing where that is gone. A value has become a queue where an agent has
+ * pushed to it, or where the edit itself was saved and its answer lost.
  */
-export function editedSubject(line: BoardRow, id: string | undefined, base: string | undefined): Subject | undefined {
-  if (id === undefined && !line.entries) return lineSubject(line);
-  const entry = line.entries?.find((each, at) => (id === undefined ? at === 0 && each.text === base : each.id === id));
-  return entry && entrySubject(line, entry);
+export function editedSubject(
+  line: BoardRow,
+  id: string | undefined,
+  edit?: { base: string; value: string },
+): Subject | undefined {
+  const { entries } = line;
+  const entry = entries?.find((each) => each.id === id);
+  if (id !== undefined) return entry && entrySubject(line, entry);
+  if (!entries) return lineSubject(line);
+  const isStillThere =
+    edit && (edit.base === '' || edit.base === entries[0]?.text || line.value.startsWith(edit.value));
+  return isStillThere ? lineSubject({ ...line, value: edit.base, entries: undefined }) : undefined;
 }
 
 export function noticeSubject(ref: string, notice: Notice): SubjectOf<'notice'> {
@@ -189,7 +197,7 @@ export function spotSubject(spot: BlindSpot, sessions: readonly SessionRow[]): S
   const session = sessions.find((each) => each.host === host && each.id === sessionId);
   const notice: Notice = { title, summary: `${title}: ${message}`, tone: 'danger', paragraphs: [message] };
   // A message may have an age in it, which must not make another item of it.
-  const ref = `spot:${cause} ${mend} ${host ? '' : message.slice(0, 60)}`;
+  const ref = `spot:${cause} ${mend} ${spot.lost ?? spot.file ?? (host ? '' : message)}`;
   return { ...noticeSubject(ref, notice), version: session?.since ?? '', spot, session };
 }
 

@@ -2,7 +2,7 @@ import type { Line } from '../../../schemas/board';
 import type { Need, Pane } from '../../../schemas/need';
 import type { PictureRecord } from '../../../schemas/picture';
 import type { ReplyRecord } from '../../../schemas/reply';
-import { type Entry, entryIdOf, inOrder, partsOf } from '../board/entries';
+import { type Entry, entryIdOf, inOrder, originOf, partsOf } from '../board/entries';
 import { canonical, same, sha256 } from '../hash';
 import { firstIdOf, identityOf, idRank, nextIdOf } from '../needs/ids';
 import { by, greater } from '../order';
@@ -136,7 +136,7 @@ function partsById(line: Line): Map<string, Entry> {
 /** Drops each entry that `other` has seen but no longer has: it was popped or overwritten there. */
 function survivors(line: Version<Line>, other: Version<Line>): Entry[] {
   const present = partsById(other);
-  return line.pushed.filter((entry) => present.has(entryIdOf(entry)) || !hasSeen(other, entry));
+  return line.pushed.filter((entry) => present.has(entryIdOf(entry)) || !hasSeen(other, originOf(entry)));
 }
 
 function mergeLines(a: Version<Line>, b: Version<Line>): Version<Line> {
@@ -149,6 +149,8 @@ function mergeLines(a: Version<Line>, b: Version<Line>): Version<Line> {
     by(
       ({ edit }) => millis(edit?.at),
       ({ edit }) => edit?.writer ?? '',
+      ({ at }) => millis(at),
+      ({ writer, revision }) => `${writer} ${revision}`,
     ),
   );
   const pushed = inOrder([...new Map(surviving.map((entry) => [entryIdOf(entry), entry])).values()], order);

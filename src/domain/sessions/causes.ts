@@ -53,6 +53,8 @@ export interface BlindSpot {
   sessionId?: string;
   need?: string;
   file?: string;
+  /** Names the lost events that it stands for, so that dismissing it dismisses no other. */
+  lost?: string[];
 }
 
 /** `args` complete the cause's mend, and are quoted for a shell already. */

@@ -124,9 +124,10 @@ function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number
   return [
     ...(fleet.storeMissing ? [blindSpot('store-missing', STORE_MISSING)] : []),
     ...(fleet.blindSpots ?? []),
-    ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', message, mend }) => ({
+    ...fleet.unreadable.map(({ file, problem, cause = 'unreadable', message, mend, lost }) => ({
       ...blindSpot(cause, message ?? `${file} ${problem}`),
       ...(mend && { mend }),
+      ...(lost && { lost }),
       ...(cause === 'unreadable' && { file }),
     })),
     ...fleet.rows.flatMap(ofUnverified),

@@ -36,7 +36,7 @@ export interface Fleet extends Deferrals {
   states: SubState[];
   board: BoardRow[];
   /** One that is not simply a damaged record comes with its own cause, words and mend. */
-  unreadable: ({ file: string; problem: string } & Partial<Pick<BlindSpot, 'cause' | 'message' | 'mend'>>)[];
+  unreadable: ({ file: string; problem: string } & Partial<Pick<BlindSpot, 'cause' | 'message' | 'mend' | 'lost'>>)[];
   /** Those that are neither delivered nor cleared. */
   replies?: ReplyRecord[];
   provenReplies?: ReadonlySet<string>;

@@ -148,11 +148,19 @@ export class Inbox {
     const isTyping = performance.now() < state.guard.last.at + GLANCE_MS && state.entry?.type === 'search';
     if (search.trim() === '' || state.history || isTyping || (found && this.searched === search)) return state;
     this.searched = search;
-    const ids = orNothing(() => new Set(searchNeeds(this.open(), search))) ?? new Set<string>();
-    // After a change of the store, the selection stays where it is.
-    if (found)
+    try {
+      const ids = new Set(searchNeeds(this.open(), search));
+      if (!found) return viewed(state, { found: ids });
+      // After a change of the store, the selection stays where it is.
       return withStatusResult({ ...state, view: { ...state.view, found: ids } }, state.statusResult, performance.now());
-    return viewed(state, { found: ids });
+    } catch (error) {
+      return say(
+        viewed(state, { found: new Set() }),
+        'trouble',
+        'The evidence was not searched.',
+        ...troubleLines(error),
+      );
+    }
   }
 
   /** Each is tried once. Where that fails, or an agent runs the inbox, the count stays. */

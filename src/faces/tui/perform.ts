@@ -8,7 +8,15 @@ import { showNeed } from '../../app/needs/show';
 import { performCall } from '../../app/operations/table';
 import { jumpTo } from '../../app/status/jump';
 import { asNeedsError, errorLines, type NeedsError, orNothing, Refused } from '../../domain/errors';
-import { type Action, type Attempt, asking, callOf, HERE_IS_THE_NEXT, type Outcome } from '../../domain/inbox/action';
+import {
+  type Action,
+  type Attempt,
+  asking,
+  type Call,
+  callOf,
+  HERE_IS_THE_NEXT,
+  type Outcome,
+} from '../../domain/inbox/action';
 import { MARKED, planFor, takeRecommendations } from '../../domain/inbox/actions/marked';
 import { actionsOf } from '../../domain/inbox/item';
 import { asksIn } from '../../domain/inbox/sections';
@@ -56,14 +64,11 @@ function withOutcome(before: State, outcome: Outcome, { refreshed }: Services): 
 function afterConflict(before: State, action: Action, text: string, services: Services): State | undefined {
   const state = services.refreshed(before);
   const { board, key, id } = action.input as { board: string; key: string; id?: string };
-  const base = action.prompt?.initial;
+  const base = action.prompt?.initial ?? '';
   const line = state.statusResult.status?.board.find((each) => lineRef(each) === lineRef({ board, key }));
-  const subject = editedSubject(line ?? blankLine({ board, key }), id, base);
+  const subject = editedSubject(line ?? blankLine({ board, key }), id, { base, value: text });
   const again = subject && actionsOf(subject).find(({ name }) => name === 'edit');
-  if (!again?.prompt || again.whyNot) return undefined;
-  // A push has made an entry of the value, which is otherwise as it was.
-  if (again.prompt.initial === base)
-    return again.about === action.about ? undefined : act(state, again, text, services);
+  if (!again?.prompt || again.whyNot || again.prompt.initial === base) return undefined;
   const theirs = `${action.subject} has been changed to: ${rowOf(again.prompt.initial ?? '') || '(nothing)'}`;
   const editor = prompted(state, again, { ...again.prompt, initial: text });
   return say(editor, 'warning', theirs, 'Enter replaces that with yours, and Esc keeps it.');
@@ -105,8 +110,14 @@ function undo(before: State, services: Services): State {
       return { error: inScreenWords(asNeedsError(error), subject).message };
     }
   });
-  if (errors.length < attempts.length || attempts.length > 1)
-    return withOutcome(state, { shows: last.ref, ...last.undo.outcome(attempts) }, services);
+  if (errors.length < attempts.length || attempts.length > 1) {
+    const { follows = (call: Call) => call, ...outcome } = last.undo.outcome(attempts);
+    const undoable = state.undoable.map(({ undo, ...each }) => ({
+      ...each,
+      undo: undo && { ...undo, calls: undo.calls.map(follows) },
+    }));
+    return withOutcome({ ...state, undoable }, { shows: last.ref, ...outcome }, services);
+  }
   // A refused undo leaves the stack, so that earlier ones can still be made.
   return say(errors[0]?.code === 'fault' ? before : state, 'trouble', `Not undone. ${attempts[0]?.error}`);
 }

@@ -89,9 +89,11 @@ export function missedEvents(env: Environment, storeRoot: string): string[] {
   return [...names.map((name) => name.replace(/\..*/, '')), ...(hasStickyBit(env) ? [''] : [])];
 }
 
-export function forgetAllMissedEvents(env: Environment, storeRoot: string): void {
-  for (const root of [storeRoot, undefined]) rmSync(missed(env, root).path, { recursive: true, force: true });
-  if (hasStickyBit(env)) setStickyBit(env, false);
+/** `sessions` are as `missedEvents` gives them. */
+export function dismissMissedEvents(env: Environment, storeRoot: string, sessions: readonly string[]): void {
+  for (const root of [storeRoot, undefined])
+    missed(env, root).expire((_times, name) => sessions.includes(name.replace(/\..*/, '')));
+  if (sessions.includes('') && hasStickyBit(env)) setStickyBit(env, false);
 }
 
 const ABOUT = 'process.json';

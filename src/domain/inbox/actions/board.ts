@@ -1,6 +1,6 @@
 import { type BoardRow, type EntryChange, type EntryChanged, whyNotWritable } from '../../board/line';
 import { cut, rowOf } from '../../text/visible';
-import { asking, type Call, type Offer, type Offered, type Outcome, undoBy } from '../action';
+import { asking, type Call, type Offer, type Offered, type Outcome, replacing, undoBy } from '../action';
 import { entryRef, lineRef } from '../subject';
 
 const MOST_QUOTED = 40;
@@ -117,9 +117,13 @@ const onEntry: Offer = ({ line, entry, ref }) => {
     ...entryCall(line, { action: 'remove', id, base: text }),
     whyNot,
     confirmation: { ...asking(`Remove ${quoted(text)}?`), isLight: true },
-    outcome({ isGone, wasBefore }: EntryChanged) {
-      const putBack = entryCall(line, { action: 'add', text, before: wasBefore, once: `${ref} back` });
-      const isBack = (added: EntryChanged): Outcome => ({ ...undone(), shows: entryRef(line, added) });
+    outcome({ isGone, wasBefore, putAt }: EntryChanged) {
+      const putBack = entryCall(line, { action: 'add', text, before: wasBefore, ifPutAt: putAt, once: `${ref} back` });
+      const isBack = (added: EntryChanged): Outcome => ({
+        text: `Undone: ${quoted(text)} is back in “${line.key}”.`,
+        shows: entryRef(line, added),
+        follows: replacing({ id }, added),
+      });
       return isGone ? goneWords(text) : { text: `Removed ${named}.`, undo: undoBy(putBack, isBack) };
     },
   };

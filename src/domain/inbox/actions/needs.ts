@@ -15,6 +15,7 @@ import {
   type Offer,
   type Offered,
   type Outcome,
+  replacing,
   type Undo,
   undoBy,
 } from '../action';
@@ -79,6 +80,10 @@ export function holdCall(need: NeedView, more: object = {}): Call {
   return { operation: 'needs.hold', input: { ...asShown(need), ...more } };
 }
 
+function putBack(before: NeedView, now: NeedView): Outcome['follows'] {
+  return replacing(asShown(before), asShown(now));
+}
+
 function reopenedWords(need: NeedRow): string {
   return `Undone: ${askName(need)} is open again, and held.`;
 }
@@ -92,10 +97,10 @@ export function undoWarnings(before: NeedView, after: NeedView): string[] {
  * Puts back the person's ruling that this one replaced. Nobody else's can be put back, as it would become the person's
  * word, so any other ruling is undone by a hold. Its note and its part then become the draft again.
  */
-function undoOfRuling(before: NeedView, after: NeedView): Undo {
+function undoOfRuling(before: NeedView, after: NeedView, { note, part }: Draft): Undo {
   const said = (text: string, now: NeedView): Outcome => {
     const more = undoWarnings(before, now);
-    return { text, more, isWarning: more.length > 0 };
+    return { text, more, isWarning: more.length > 0, follows: putBack(before, now) };
   };
   if (before.status === 'ruled' && before.ruling?.by === 'person') {
     const { key, note, only } = before.ruling;
@@ -103,12 +108,11 @@ function undoOfRuling(before: NeedView, after: NeedView): Undo {
     const earlier = describeRuling(before, before.ruling, 'person');
     return undoBy<NeedView>(call, (now) => said(`Undone: on ${askName(now)} it stands again that ${earlier}.`, now));
   }
-  const { note, only } = after.ruling ?? {};
-  const draft = { ref: needRef(after), note, part: only && { digest: after.digest, only } };
+  const draft = { ref: needRef(after), note, part };
   return undoBy<NeedView>(holdCall(after), (held) => ({ ...said(reopenedWords(held), held), draft }));
 }
 
-function ruledOutcome(before: NeedView, after: NeedView, label: string | undefined): Outcome {
+function ruledOutcome(before: NeedView, after: NeedView, draft: Draft, label: string | undefined): Outcome {
   const { ruling, notWoken, notTrusted } = after;
   const how = `${ruling?.only ? ' in part' : ''}${ruling?.note ? ' with your note' : ''}`;
   const warning = warningAfterRuling(after);
@@ -120,7 +124,7 @@ function ruledOutcome(before: NeedView, after: NeedView, label: string | undefin
     isWarning: Boolean(warning || notTrusted),
     goesOn: before.status === 'open' && !warning && !notWoken && !notTrusted,
     draft: { ref: needRef(after), note: '', part: undefined },
-    undo: isNew ? undoOfRuling(before, after) : undefined,
+    undo: isNew ? undoOfRuling(before, after, draft) : undefined,
   };
 }
 
@@ -163,7 +167,7 @@ function ruling(ask: NeedView, draft: Draft, option?: Option): Omit<Offered, 'na
     mustBeSeen: applies && isLongDiff(ask) ? 'body' : undefined,
     confirmation: brief ? { question: `${brief} ${rulingQuestion(what)}`, brief } : undefined,
     replaces: status !== 'open',
-    outcome: (after: NeedView) => ruledOutcome(ask, after, option?.label),
+    outcome: (after: NeedView) => ruledOutcome(ask, after, draft, option?.label),
   };
 }
 
@@ -231,7 +235,10 @@ const hold: Offer = ({ ask, ref }, { note = '' }) => {
       draft: { ref, note: '' },
       undo: ask.held
         ? undefined
-        : undoBy(holdCall(held, { release: true }), () => ({ text: `Undone: ${askName(ask)} is not held.` })),
+        : undoBy<NeedView>(holdCall(held, { release: true }), (now) => ({
+            text: `Undone: ${askName(ask)} is not held.`,
+            follows: putBack(ask, now),
+          })),
     }),
   };
 };
@@ -246,7 +253,7 @@ const release: Offer = ({ ask }) => {
     ...holdCall(ask, { release: true }),
     outcome: (released: NeedView) => ({
       text: `Released the hold on ${askName(released)}.`,
-      undo: undoBy<NeedView>(holdCall(released), (held) => ({ text: heldWords(held) })),
+      undo: undoBy<NeedView>(holdCall(released), (held) => ({ text: heldWords(held), follows: putBack(ask, held) })),
     }),
   };
 };

@@ -6,20 +6,20 @@ import { asking, type Offer, type Offered } from '../action';
 /** A tick syncs with every peer, and checks the closed needs. */
 const MENDED_BY_TICK = ['needs sync', 'needs link', 'needs tick'];
 
-function mendOf({ cause, mend, host, file }: BlindSpot): Omit<Offered, 'keys'> | undefined {
+function mendOf({ cause, mend, host, file, lost }: BlindSpot): Omit<Offered, 'keys'> | undefined {
   if (MENDED_BY_TICK.includes(mend)) {
     const [label, doing] = cause === 'scan-overdue' ? ['Check now', 'Checking'] : ['Sync now', 'Syncing'];
     const text = `${doing} in the background. The blind spot goes once that has worked.`;
     return { name: 'tick', label, operation: 'upkeep.tick', input: {}, outcome: () => ({ text }) };
   }
-  if (cause === 'event-lost')
+  if (lost)
     return {
       name: 'dismiss',
       label: 'Dismiss',
       operation: 'upkeep.dismissLostEvents',
-      input: {},
+      input: { lost },
       confirmation: asking('A session may wait unseen. Dismiss anyway?'),
-      outcome: () => ({ text: 'Dismissed the lost events.' }),
+      outcome: () => ({ text: 'Dismissed the lost event.' }),
     };
   if (host && (cause === 'host-silent' || cause === 'host-twin'))
     return {

@@ -11,8 +11,8 @@ export interface Place {
 export interface BoardDraft extends Place {
   /** An entry to add. */
   entry?: string | undefined;
-  edit?: { value: string; base: string } | undefined;
   once?: string;
+  edit?: { value: string; base: string; once?: string } | undefined;
 }
 
 export const BOARD_PATH = '#/board';
@@ -35,7 +35,7 @@ export function draftAt({ board, key, id }: Place): Kept<BoardDraft> {
   const isOwn = (each: Place): boolean => each.board === board && each.key === key && each.id === id;
   const set = (next: BoardDraft): void => {
     const others = drafts.get().filter((each) => !isOwn(each));
-    drafts.set(next.entry || next.edit ? [...others, { ...next, once: freshWord() }] : others);
+    drafts.set(next.entry || next.edit ? [...others, next] : others);
   };
   return { get: () => drafts.get().find(isOwn) ?? { board, key, id }, set };
 }

@@ -51,20 +51,17 @@ function AddEntry({ place, row }: Props): JSX.Element {
   const { entry = '', once } = draft.get();
   const actions = actionsOf(lineSubject(row ?? blankLine(place)), { once });
   const action = actions.find(({ name }) => name === 'add') as Action;
+  const type = (text: string): void => update(draft, { entry: text || undefined, once: freshWord() });
   const add = async (): Promise<void> => {
     if (!(await runner.act(action, { text: entry }))) return;
     // Only what was sent leaves the field: typing may have gone on meanwhile.
     const now = draft.get().entry;
-    if (now?.startsWith(entry)) update(draft, { entry: now.slice(entry.length) || undefined });
+    if (now?.startsWith(entry)) type(now.slice(entry.length));
   };
   const isLocked = cannotWrite() || runner.isBusy || action.whyNot !== undefined || entry.trim() === '';
   return (
     <Frame title={`Add to ${place.key}`}>
-      <textarea
-        aria-label="The new entry"
-        rows={3}
-        {...bound(entry, (text) => update(draft, { entry: text || undefined }))}
-      />
+      <textarea aria-label="The new entry" rows={3} {...bound(entry, type)} />
       <Button label={action.label} tone="primary" disabled={isLocked} act={add} />
       <OtherActions actions={actions} runner={runner} />
       <ErrorNotice failure={runner.failureOf('reply')} />
@@ -76,9 +73,10 @@ function AddEntry({ place, row }: Props): JSX.Element {
 function Edit({ place, row }: Props): JSX.Element {
   const runner = useRunner();
   const draft = draftAt(place);
-  const { edit, once } = draft.get();
+  const { edit } = draft.get();
+  const once = edit?.once;
   const line = row ?? blankLine(place);
-  const subject = editedSubject(line, place.id, edit?.base);
+  const subject = editedSubject(line, place.id, edit);
   const actions = subject ? actionsOf(subject, { once }) : [];
   // What was typed for an entry that is gone can still be added, but only by a button that says so.
   const [name, ways] = subject ? ['edit', actions] : ['add', actionsOf(lineSubject(line), { once })];
@@ -92,7 +90,8 @@ function Edit({ place, row }: Props): JSX.Element {
     const now = draft.get().edit;
     update(draft, { edit: now && !isUntouched() ? { ...now, base: text } : undefined });
   };
-  const type = (value: string): void => update(draft, { edit: { value, base: edit?.base ?? theirs } });
+  const type = (value: string): void =>
+    update(draft, { edit: { value, base: edit?.base ?? theirs, once: freshWord() } });
   const label = !subject ? 'Add it as a new entry' : isConflict ? 'Replace it with mine' : action.label;
   return (
     <Frame title={place.id ? `An entry of ${place.key}` : place.key}>

@@ -88,13 +88,14 @@ function Ask({ need, runner, isCurrent }: { need: NeedView; runner: Runner; isCu
   useEffect(() => setChanging(false), [need.ruling?.at]);
   const hasAnswers = personMayRule(need.status) || (need.status === 'ruled' && isChanging);
   const part = usePart(need, hasAnswers);
-  // A draft that is not on the screen goes with nothing.
-  const item = itemOf(askSubject(need), Date.now(), { ...HERE, ...(hasAnswers && draftOf(needRef(need))) });
+  // A note that is not on the screen goes with nothing.
+  const draft = { ...draftOf(needRef(need)), ...(!hasAnswers && { note: '' }) };
+  const item = itemOf(askSubject(need), Date.now(), { ...HERE, ...draft });
   const isLocked = unread !== undefined || !isCurrent || cannotWrite() || runner.isBusy;
   const controls = { actions: item.actions, runner, isLocked };
   const toggleChanging = (): void => {
     // A ruling that took a part is changed from that part, and not from the whole diff.
-    part.pick(isChanging ? undefined : need.ruling?.only);
+    if (!isChanging && !draft.part) part.pick(need.ruling?.only);
     setChanging(!isChanging);
   };
   return (
