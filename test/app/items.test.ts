@@ -2,12 +2,16 @@
 import { expect, test } from 'vitest';
 import { performCall } from '../../src/app/operations/table';
 import { openContext } from '../../src/app/startup/open-context';
+import { callOf } from '../../src/domain/inbox/action';
+import { planFor, takeRecommendations } from '../../src/domain/inbox/actions/marked';
 import { actionsOf } from '../../src/domain/inbox/item';
 import { sectionsOf, subjectsIn, WHOLE_INBOX } from '../../src/domain/inbox/sections';
 import { askSubject } from '../../src/domain/inbox/subject';
-import { bash, session } from '../dialogs/waiting';
+import { dialogStateWords } from '../../src/domain/words/dialogs';
+import { bash, ran, session } from '../dialogs/waiting';
 import { agentIn, contextOf, statusOf } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
+import { laptopFor } from '../support/laptop';
 import { sandbox } from '../support/sandbox';
 
 const perform = (context, operation, input) => performCall(context, { operation, input });
@@ -128,4 +132,40 @@ test('words that an action has no place for are refused, and not dropped', () =>
   expect(() => act(box, id, 'rule:y', { text: 'Only in staging' })).toThrow('takes no text');
   expect(() => act(box, id, 'snooze', { note: 'Ask Kim first' })).toThrow('takes no note');
   expect(box.json(['show', id])).toMatchObject({ status: 'open', snoozedUntil: null });
+});
+
+test.each([
+  ['its pane', ({ agent }) => agent.send(ran(bash())), 'Its pane was first, so your answer (denied) had no effect.'],
+  [
+    'an allow',
+    ({ box }, id) => box.ok(['answer', id, 'allow']),
+    'Your deny came too late: an earlier allow had reached it.',
+  ],
+])('a denial that %s was just ahead of is listed until it is closed', async (_, first, words) => {
+  const story = session();
+  const { id, hook } = await story.ask(bash());
+  const context = contextOf(story.box);
+  first(story, id);
+  await hook.done;
+  expect(() => perform(context, 'dialogs.answer', { id, decision: 'deny' })).toThrow('was not answered');
+  const lost = () => perform(context, 'lostAnswers.list', {}).dialogs.map(dialogStateWords);
+  expect([lost(), lost()]).toEqual([[words], [words]]);
+  perform(context, 'lostAnswers.close', { id });
+  expect(lost()).toEqual([]);
+});
+
+test('an ask that was snoozed on its way to a ruling in bulk is left out', () => {
+  const box = sandbox();
+  const ask = box.add();
+  const action = takeRecommendations([planFor({ shown: ask, ask, draft: {}, isUnread: false })]);
+  box.ok(['snooze', ask.id, '--until', '2h']);
+  const { more } = action.outcome(performCall(contextOf(box), action));
+  expect([more, box.json(['show', ask.id]).status]).toEqual([[expect.stringContaining('you have snoozed it')], 'open']);
+});
+
+test('an ask of a host that does not trust this one warns of that before it is ruled', () => {
+  const desk = sandbox();
+  const { id } = desk.add();
+  const { laptop } = laptopFor(desk, false);
+  expect(show(laptop, id).warnings).toMatchObject([{ text: expect.stringContaining('desk does not trust this host') }]);
 });

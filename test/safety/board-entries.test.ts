@@ -89,7 +89,7 @@ test('the entries of a line that was edited by hand can be changed and popped', 
   expect(desk.texts()).toEqual(['Y', 'z']);
 });
 
-test('the undo of a drop puts its entries back once, and replaces no new value', () => {
+test('the undo of a drop puts its entries back once, and joins no two values', () => {
   const desk = hostWith('desk');
   const dropped = () => desk.board('put', 'a\nb') && desk.call('board.change', { action: 'drop' });
   const first = dropped();
@@ -98,7 +98,11 @@ test('the undo of a drop puts its entries back once, and replaces no new value',
   expect(desk.texts()).toEqual(['a', 'b', 'c']);
   const second = dropped();
   desk.board('put', 'new');
-  expect(() => desk.call('board.undo', second)).toThrow('has a new value by now');
+  desk.call('board.undo', second);
+  expect(desk.texts()).toEqual(['a', 'b', 'new']);
+  const third = desk.board('put', 'old') && desk.call('board.change', { action: 'drop' });
+  desk.board('put', 'new');
+  expect(() => desk.call('board.undo', third)).toThrow('has a new value by now. It was: old');
 });
 
 test('whatever two hosts do between syncs, they agree, and have just the entries that nobody took or removed', () => {

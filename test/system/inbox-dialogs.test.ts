@@ -44,7 +44,7 @@ test('each dialog of a session is listed, and allowed, denied with a note or alw
   await press(pane, 'n', '✓ Denied “npm run build” in project on desk, with your note');
   expect(await second.decision()).toEqual({ behavior: 'deny', message: 'Not yet' });
   await press(pane, 'a', 'Allow it always? Allow Bash(npm test:*)');
-  await press(pane, 'y', '✓ Allowed “npm test” in project on desk always');
+  await press(pane, 'y', '✓ Always allowed “npm test” in project on desk.');
   expect((await third.decision()).updatedPermissions).toEqual(SUGGESTED.permission_suggestions);
 });
 
@@ -119,7 +119,7 @@ test('a dialog that is not held says why, and @ says that the person is away', a
   await ask(bash('npm ci', { agent_id: 'a1' }));
   const pane = await inbox(box);
   await pane.see(/> in pane[\s\S]*cannot be answered from here/);
-  await press(pane, 'y', 'Press o for its');
+  await press(pane, 'y', '! It cannot be answered from here');
   await press(pane, '@', '[away');
   expect(box.json(['away'])).toEqual({ away: true });
 });

@@ -38,9 +38,9 @@ test('a long diff is approved only once all of it has been shown, and never in b
 test('marked asks that were snoozed, asked back on or given a note are left out', async () => {
   const box = sandbox();
   const [plain, noted, snoozed, asked] = ['Plain?', 'Noted?', 'Snoozed?', 'Asked?'].map(
-    (title) => box.add({ title }).id,
+    (title) => box.add({ title, ...writing(`${title.slice(0, -1)}.txt`, 'all is well\n') }).id,
   );
-  const pane = await inbox(box, 120, 30);
+  const pane = await inbox(box, 120, 40);
   for (const [at, title] of ['Plain', 'Noted', 'Snoozed', 'Asked'].entries()) {
     await pane.see(new RegExp(`> blocking .*${title}`));
     if (title === 'Noted') {
@@ -52,10 +52,11 @@ test('marked asks that were snoozed, asked back on or given a note are left out'
     pane.keys('j');
   }
   box.ok(['comment', asked, 'Why?']);
-  await press(pane, 'R', /begun a note[\s\S]*asked back on it[\s\S]*Take 2 recommendations\?/);
-  // This one comes too late for the review, so the operation must leave it out.
+  await press(pane, 'R', /\+all is well[\s\S]*begun a note[\s\S]*asked back on it[\s\S]*Take 2 recommendations\?/);
   box.ok(['snooze', snoozed, '--until', '2h']);
-  await press(pane, 'R', /on 1 of 4[\s\S]*you have snoozed it/);
+  await pane.see('A marked ask has changed');
+  await press(pane, 'R', /you have snoozed it[\s\S]*Take 1 recommendation\?/);
+  await press(pane, 'y', 'on 1 of 4');
   expect([plain, noted, snoozed, asked].map((id) => box.json(['show', id]).status)).toEqual([
     'ruled',
     'open',
@@ -106,7 +107,7 @@ test('u stops at an act that cannot be undone, and a ruling goes on to what has 
   pane.keys('c');
   pane.type('Why?');
   await press(pane, 'Enter', /> .*Third/);
-  await press(pane, 'u', 'Not undone: “Ask back” on “Urgent?” in project cannot be taken back');
+  await press(pane, 'u', 'That cannot be undone: Asked back on “Urgent?” in project.');
   expect(box.json(['show', second]).status).toBe('ruled');
 });
 
@@ -190,12 +191,19 @@ test('a queue is edited by entry, and a value shows its conflict', async () => {
   await pane.see('✓ Saved “Tag it twice”');
   expect(board('get', 'todo')).toBe('Tag it twice\nAnnounce\n');
 
+  await press(pane, 'Enter', 'todo: Tag it twice');
+  board('pop', 'todo');
+  pane.enter(' more');
+  await pane.see('Enter adds yours as a new entry');
+  expect(board('get', 'todo')).toBe('Announce\n');
+  await press(pane, 'Escape', 'Enter goes to the next');
+
   pane.keys('G');
   await press(pane, 'Enter', 'goal: Ship');
-  board('put', 'goal', 'Wait');
+  board('put', 'goal', 'Wait\nfor QA');
   pane.enter(' it');
   await pane.see('“goal” has been changed to: Wait');
-  expect(board('get', 'goal')).toBe('Wait\n');
+  expect(board('get', 'goal')).toBe('Wait\nfor QA\n');
   await press(pane, 'Enter', '✓ Saved “goal”');
   expect(board('get', 'goal')).toBe('Ship it\n');
 });

@@ -24,6 +24,9 @@ test('p takes a diff hunk by hunk, and an undo keeps that part', async () => {
   await pressing(pane, 'y');
   await pane.see('Ruled “Use Redis” in part');
   expect(box.json(['show', id]).ruling.only).toHaveLength(2);
+  // With no part picked, the same key would widen the ruling.
+  await pressing(pane, 'H', 'y');
+  await pane.see('This takes the whole diff, where you had taken a part.');
 });
 
 test('R rules the marked rows but for a spend, u takes them back, and R alone rules one', async () => {
@@ -35,10 +38,10 @@ test('R rules the marked rows but for a spend, u takes them back, and R alone ru
   await pressing(pane, 'v', 'j', 'v', 'j', 'v');
   await pane.see('review 3 marked');
   await pressing(pane, 'R');
-  await pane.see(/Takes “Use Postgres”. Slightly slower[\s\S]*Take 2 recommendations\?/);
+  await pane.see(/Takes “Use Postgres”. Slightly slower[\s\S]*about money[\s\S]*Take 2 recommendations\?/);
   expect(box.json(['list']).needs).toHaveLength(3);
   await pressing(pane, 'y');
-  await pane.see(/on 2 of 3[\s\S]*Left out, as it is about money/);
+  await pane.see('on 2 of 3');
   expect(box.json(['list']).needs).toHaveLength(1);
   await pressing(pane, 'u');
   await pane.see('Undone 2 of 2');

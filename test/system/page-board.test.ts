@@ -47,7 +47,7 @@ test('an entry that is popped while it is reworded is not queued again, and no o
   await link('Edit entry 1 of todo');
   await page.getByLabel('The entry').fill('Run the slow tests');
   pop(box);
-  await see('This entry is gone');
+  await see('That entry is gone');
   expect(await page.getByRole('button', { name: /^(Save|Remove)$/ }).count()).toBe(0);
   await link('← Board');
   await page.reload();

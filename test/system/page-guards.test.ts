@@ -76,8 +76,11 @@ test('the ticked part is kept with the note, over a reload and an undo, and neve
   await button('Change the ruling');
   await see('applies 1 of 4 hunks');
 
-  await button(/^Undo$/);
-  await see('is open again');
+  await button('Reopen');
+  await see('Reopened');
+  await button('Go back to the whole diff');
+  await button('Take only part');
+  await press(page.getByLabel('Take all of b.txt'));
   amend(box, made, writing('c.txt', 'other\n'));
   await button('I have read the change');
   await see('No part of the diff is picked');

@@ -72,11 +72,12 @@ test('marked asks take their recommendations; a changed one and a spend are name
   await expectSound(page);
   await button('Review 4 marked');
   await see('Takes “Use Redis”. One more service to run');
+  await see('Left out, as it has changed since it was shown.');
+  await see('Left out, as it is about money.');
   await expectSound(page);
   await page.getByRole('button', { name: 'Take 2 recommendations' }).scrollIntoViewIfNeeded();
   await button('Take 2 recommendations');
-  await see('“Rename every job?” in project: Left out, as it has changed since it was shown.');
-  await see('“Rent a runner?” in project: Left out, as it is about money.');
+  await see('Took the recommendation on 2 of 4.');
   expect(statuses()).toEqual(['ruled', 'ruled', 'open', 'open']);
 
   // One that cannot be taken back stops no other.
@@ -148,7 +149,7 @@ test('keys move, open, search and mark, and the list comes back where it was lef
     await page.getByRole('button', { name }).click({ trial: true });
     await keys('R');
   }
-  await see('No ask matches.');
+  await see('Nothing here matches.');
   expect(box.json(['status']).undelivered.map(({ title }) => title)).toEqual(['Keep table 3?']);
   await keys('H');
   await see('by you');

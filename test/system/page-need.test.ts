@@ -104,10 +104,10 @@ test('part of a diff is taken, and undoing it once applied warns before and afte
   expect(box.read('notes.txt')).toBe(old.replace('line 28\n', 'last\n'));
   await page.evaluate((id) => location.assign(`#/need/${id}`), made.id);
   await see('hunk 1 left');
-  await button('Undo');
+  await button('Reopen');
   await see('Its diff stays in the files');
   expect(shown().status).toBe('ruled');
-  await button('Undo anyway');
+  await button('Reopen anyway');
   await see('is still in the files');
 });
 
@@ -171,12 +171,12 @@ test("the terminal's keys skip, hold, release, snooze, rule, go on and undo", as
   await until(() => shown(third).ruling?.key === 'y');
 });
 
-test('a note that is not on the screen goes with no undo', async () => {
+test('a note that is not on the screen goes with no reopening', async () => {
   const { box, made, see, button, note, shown } = await onNeed(PHONE, (box) => box.add());
   await note.fill('Half a thought');
   box.ok(['rule', made.id, 'n']);
-  await button('Undo');
-  await see('is open again');
+  await button('Reopen');
+  await see('Reopened');
   expect(box.ok(['show', made.id]).stdout).not.toContain('Half a thought');
   expect([shown().held, await note.inputValue()]).toEqual([true, 'Half a thought']);
 });

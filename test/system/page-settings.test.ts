@@ -33,7 +33,7 @@ test('the set editor keeps to its limits, and keeps an edit on top of what an ag
   expect(await page.getByRole('button', { name: 'Add a column' }).isDisabled()).toBe(true);
   await see('41 of 40');
   await button('Save');
-  expect(await page.getByRole('alert').textContent()).toMatch(/The name of column 6: .*40/);
+  expect(await page.getByRole('alert').textContent()).toMatch(/The name of column 6 is .*40/);
   await page.getByLabel('Name').last().fill('Last');
   await page.getByRole('alert').waitFor({ state: 'detached' });
   await button('Move up');

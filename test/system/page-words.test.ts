@@ -190,7 +190,7 @@ test("a plan's table keeps its words whole, and the tabs stay on the screen with
   expect(await page.locator('th:visible').allTextContents()).toEqual(['Step', 'Owner']);
   await expectSound(page);
 
-  await page.evaluate(() => document.body.style.setProperty('font-size', '32px'));
+  await page.evaluate(() => document.documentElement.style.setProperty('font-size', '32px'));
   const cutOff = (tabs) =>
     tabs.filter((tab) => tab.getBoundingClientRect().right > innerWidth || tab.scrollWidth > tab.clientWidth).length;
   expect(await page.locator('nav a').evaluateAll(cutOff)).toBe(0);

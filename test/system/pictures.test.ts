@@ -54,7 +54,7 @@ test('every view fits both widths, in light and dark', async () => {
   await look('settings', '#/settings', 'Revision 1');
   box.ok(['rule', runner, 'y', '--note', 'For a month']);
   await look('history', '#/history', 'For a month');
-  await look('ruled', `#/need/${runner}`, 'Undo');
+  await look('ruled', `#/need/${runner}`, 'Reopen');
   box.write('src/db.ts', 'export {};\n');
   await look('stale', `#/need/${pool}`, 'is stale');
   const names = ['Product calls that only I can make', 'Money', 'Access', 'Reviews', 'Releases', 'Operations'];

@@ -2,7 +2,7 @@
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
 import { type Entry, entriesOf, entryIdOf, withOrder, withoutEntry, withParts } from '../../domain/board/entries';
-import { type EntryChange, type EntryChanged, withEntry } from '../../domain/board/line';
+import { ENTRY_IS_GONE, type EntryChange, type EntryChanged, withEntry } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
 import { assertNotLeased } from './pop';
 import type { OpenBoard } from './read';
@@ -69,7 +69,6 @@ export function changeEntry(board: OpenBoard, request: EntryChange): EntryChange
     result = { id, wasBefore: nextAfter(line, id), movedAt: (next ?? line).order?.at, putAt: line.put.at };
     return next;
   });
-  if (result.isGone && action !== 'remove')
-    throw new Refused('That entry is gone: an agent may have taken it.', 'Nothing was changed.');
+  if (result.isGone && action !== 'remove') throw new Refused(ENTRY_IS_GONE, 'Nothing was changed.');
   return result;
 }

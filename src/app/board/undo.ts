@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import { pushedBefore, withOrder } from '../../domain/board/entries';
+import { entriesOf, pushedBefore, withOrder } from '../../domain/board/entries';
 import { revisionOf, withPopOn, withValue } from '../../domain/board/line';
 import { Refused } from '../../domain/errors';
 import { uniqueWord } from '../../system/files/atomic-write';
@@ -68,11 +68,15 @@ function restored(line: Line, before: Content, write: Write): Line {
   return line.value === before.value ? { ...anew, put: line.put, order: line.order } : anew;
 }
 
-/** What was pushed to the key of a dropped line goes after the entries that come back. */
+/** What was written to the key of a dropped queue goes after the entries that come back. Two values are never joined. */
 function putBack(line: Line, before: Content, write: Write): Line {
-  if (line.value !== '')
-    throw new Refused(`The line "${line.key}" has a new value by now.`, 'Drop it or move it, then undo again.');
-  return withContent(line, before, write, line.pushed);
+  if (line.value !== '' && before.entries.length === 0 && !before.value.trim().includes('\n'))
+    throw new Refused(
+      `The line "${line.key}" has a new value by now. It was: ${before.value}`,
+      'Edit the line instead.',
+    );
+  const putSince = entriesOf({ ...line, pushed: [] }).map(({ text }) => text);
+  return withContent(line, { ...before, entries: [...before.entries, ...putSince] }, write, line.pushed);
 }
 
 export function undoWrite(board: OpenBoard, { key, ifRevision, before, once: token }: Undo): { key: string } {

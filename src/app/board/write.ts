@@ -1,6 +1,6 @@
 import type { Line } from '../../../schemas/board';
 import type { Write } from '../../../schemas/stamp';
-import { entriesOf, isQueue, withOrder } from '../../domain/board/entries';
+import { entriesOf, withOrder } from '../../domain/board/entries';
 import {
   assertFits,
   assertMayWrite,
@@ -13,6 +13,7 @@ import {
   nameForNewLine,
   type PutOptions,
   revisionOf,
+  wholeValue,
   withEntry,
   withPopOn,
   withValue,
@@ -106,11 +107,11 @@ export function putLine(board: OpenBoard, key: string, value: string, options: P
   const edit: Edit = (line, write, _lines, name) => {
     const put = withPopOn(withValue(line, text, write, options), options.popOn);
     if (base === undefined) return put;
-    const own = { ...line, pushed: [] };
-    if (isQueue(own) || ![base, text].includes(line.value))
+    const own = base === wholeValue(line) ? line : { ...line, pushed: [] };
+    if (![base, text].includes(wholeValue(own)))
       throw new Refused(`The line "${line.key}" has changed since you began.`, 'Read it again, then save.');
     assertNotLeased(board, name, entriesOf(own));
-    return withOrder({ ...put, pushed: line.pushed }, write);
+    return own === line ? put : withOrder({ ...put, pushed: line.pushed }, write);
   };
   return itemOf(change(board, 'put', key, edit, options.ifRevision) as Line);
 }

@@ -1,7 +1,7 @@
 import type { DialogAnswer } from '../../../schemas/dialog';
 import { assertPerson } from '../../domain/caller';
 import { type AnswerInput, checkedAnswer, relabelled } from '../../domain/dialogs/answer';
-import { type DialogView, dialogViewOf } from '../../domain/dialogs/view';
+import { type DialogView, dialogViewOf, type Sent } from '../../domain/dialogs/view';
 import { orNothing, Refused } from '../../domain/errors';
 import type { SessionView } from '../../domain/inbox/subject';
 import { withTrust } from '../../domain/sessions/rows';
@@ -28,7 +28,7 @@ function asOfferedHere(context: Context, row: DialogRow, host: string): DialogRo
   return withTrust(row, whyNotTrusted(context, host));
 }
 
-export function showDialog(context: Context, text: string): DialogView {
+export function showDialog(context: Context, text: string, given?: Sent): DialogView {
   const record = findDialog(context, text);
   const open = dialogsOnScreen(context, readSession(context, record.sessionId, record.host));
   const row = open.map(dialogRowOf).find(({ id }) => id === record.id);
@@ -36,7 +36,7 @@ export function showDialog(context: Context, text: string): DialogView {
   return dialogViewOf(
     record,
     row && asOfferedHere(context, row, record.host),
-    record.host === context.store.host ? undefined : sentAnswer(context, record, isOpen),
+    given ?? (record.host === context.store.host ? undefined : sentAnswer(context, record, isOpen)),
   );
 }
 
@@ -73,9 +73,13 @@ export function showSession(context: Context, text: string): SessionView {
 
 export type Answered = DialogView & { answer: DialogAnswer };
 
-function notAnswered({ id, sessionId, status }: DialogView, why: string): Refused {
+function notAnswered({ id, sessionId, status }: DialogView, why: string, { decision }: AnswerInput): Refused {
   const inPane = `If it is still open, answer it in its pane: \`needs jump ${sessionId}\`.`;
-  return new Refused(`${id} was not answered: ${why}.`, status === 'open' ? inPane : 'Nothing more is needed.');
+  const over =
+    decision === 'deny' && status !== 'sent'
+      ? 'It may have been allowed: look at its session.'
+      : 'Nothing more is needed.';
+  return new Refused(`${id} was not answered: ${why}.`, status === 'open' ? inPane : over);
 }
 
 /** A person who has revealed a form may pick by a true label. It goes on as the masked one, which the store may keep. */
@@ -93,14 +97,14 @@ export function answerDialog(context: Context, text: string, input: AnswerInput)
   assertPerson(context.caller, 'answer a dialog');
   const view = showDialog(context, text);
   if (view.status === 'open' && view.host !== context.store.host) assertTrustedBy(context, view.host);
-  if (view.why !== null) throw notAnswered(view, view.why);
+  if (view.why !== null) throw notAnswered(view, view.why, input);
   const answer = checkedAnswer(view, withShownLabels(context, view, input));
   const { id, sessionId, type } = view;
   assertCanProve(context.store);
   passGate(context, 'before:dialog.answer', () => ({ id, sessionId, dialog: type, decision: answer.decision }));
   if (view.host === context.store.host) {
     const refusal = new Handoff(context.env, id).offer(answer) ?? 'nothing waits for an answer to it any more';
-    if (refusal) throw notAnswered(view, refusal);
+    if (refusal) throw notAnswered(view, refusal, input);
   } else sendAnswer(context, view, answer);
   return { ...showDialog(context, id), answer };
 }

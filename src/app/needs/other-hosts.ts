@@ -3,7 +3,7 @@ import { orNothing } from '../../domain/errors';
 import type { NeedView } from '../../domain/needs/view';
 import { by } from '../../domain/order';
 import { unpairedSentence } from '../../domain/proof';
-import type { NeedWithRulings } from '../../domain/rulings/state';
+import { type NeedWithRulings, needStateOf } from '../../domain/rulings/state';
 import { standing } from '../../domain/sessions/stops';
 import { redact } from '../../domain/text/secrets';
 import { millis } from '../../domain/time';
@@ -64,7 +64,7 @@ export function whyNotSent({ env, store, config, now }: Context, host: string, a
   return `It has not left this host yet, so it does not count on ${host}. \`needs sync\` sends it.`;
 }
 
-/** What stands between the person's last word from this host and an asker on another. */
+/** What stands between the person's word from this host and an asker on another. */
 export function obstaclesToAsker(context: Context, found: NeedWithRulings): Pick<NeedView, 'notTrusted' | 'notSent'> {
   const { need, rulings, remarks = [] } = found;
   const { host } = need.pane;
@@ -73,8 +73,10 @@ export function obstaclesToAsker(context: Context, found: NeedWithRulings): Pick
     .sort(by(({ at }) => millis(at)))
     .at(-1);
   const isSeen = last && (need.seenRuling?.includes(last.id) || need.seenComments?.includes(last.id));
-  if (last?.host !== context.store.host || isSeen) return {};
-  const notSent = whyNotSent(context, host, last.at);
+  const isOurs = last?.host === context.store.host && !isSeen;
+  // An open need says so beforehand.
+  if (!isOurs && needStateOf(found).status !== 'open') return {};
+  const notSent = isOurs && whyNotSent(context, host, last.at);
   if (publishedKey(context, host)?.trustsStore || isTrustedBy(context, host)) return notSent ? { notSent } : {};
   // The pairing command needs our key in the store, and no tick may have published it yet.
   orNothing(() => publishKey(context));

@@ -3,8 +3,8 @@ import * as z from 'zod/mini';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
 import { type Answer, answerFields } from '../../domain/rulings/decide';
 import { checkedArguments } from '../../domain/shape/validate';
-import { closeLostAnswer, followAnswer, lostAnswers } from '../dialogs/lost-answers';
-import { answerDialog, revealDialog, showDialog, showSession } from '../dialogs/show';
+import { answerAndFollow, closeLostAnswer, lostAnswers } from '../dialogs/lost-answers';
+import { revealDialog, showDialog, showSession } from '../dialogs/show';
 import { isAway, setAway } from '../dialogs/waiting-hook';
 import { holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
 import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../replies/reply';
@@ -168,7 +168,7 @@ export const DIALOGS = {
   answer: operation({
     input: z.extend(byId, answerInputSchema.def.getter().shape),
     who: { person: 'answer a dialog' },
-    run: (context, { id, ...answer }) => followAnswer(context, answerDialog(context, id, answer)),
+    run: (context, { id, ...answer }) => answerAndFollow(context, id, answer),
     route: { at: 'POST /dialogs/:id/answer' },
     method: (call) => (id: string, answer: 'allow' | 'deny' | AnswerInput) =>
       call({ id }, checkedArguments(answerInputSchema, typeof answer === 'string' ? { decision: answer } : answer)),

@@ -154,6 +154,8 @@ export interface EntryChange {
   once?: string | undefined;
 }
 
+export const ENTRY_IS_GONE = 'That entry is gone: an agent may have taken it, or written the line anew.';
+
 export interface EntryChanged {
   id: string;
   /** There was no such entry to remove. */

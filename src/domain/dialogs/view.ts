@@ -20,6 +20,8 @@ export type DialogView = DialogContent &
     outcome: DialogOutcome | null;
     /** What allowing it would destroy, by the same rules as for a need. */
     destructive: string | null;
+    /** An answer from this host came after another, which decided otherwise. */
+    overtaken?: true;
     /** Its text is the exact one, with no mask. */
     revealed?: true;
   };
@@ -31,8 +33,8 @@ function destructionIn({ command, files = [], plan, details = [], cwd }: DialogC
   return destroys?.replace(/^the note/, 'it') ?? null;
 }
 
-/** An answer that this host has sent to the dialog's. One that is no longer fresh will not count there. */
-interface Sent {
+/** An answer that this host has given, and that the record may lack. One that is no longer fresh will not count. */
+export interface Sent {
   answer: DialogAnswer;
   isFresh: boolean;
 }
@@ -66,6 +68,7 @@ export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, 
     outcome,
     answerable: why === null,
     why,
+    ...(overtaken && { overtaken: true }),
     destructive: destructionIn(content),
   };
 }

@@ -188,7 +188,10 @@ function sessionLine(session: SessionRow, now: number): Line {
   }
   return {
     ...shared,
-    state: { text: isPutOff(session) ? PUT_OFF : wait?.type === 'turn' ? 'reply' : 'in pane', tone: 'asking' },
+    state: {
+      text: isPutOff(session) ? PUT_OFF : wait?.type === 'turn' && !session.noReply ? 'reply' : 'in pane',
+      tone: 'asking',
+    },
     kind: waitWord(session) ?? '',
     tag: Boolean(notSorted) && { text: 'Not sorted', tone: 'doubt' },
     text: shared.text || whereOf(session),
@@ -304,7 +307,11 @@ function lineWords({ line, entry }: SubjectOf<'line'>, now: number): Words {
   const numbered = entries.map((each, at) => `${at + 1}. ${each.text.replaceAll('\n', '\n   ')}`).join('\n');
   return {
     title: name,
-    line: { isNamed: true, tag: whose !== 'both' && { text: whose, tone: 'calm' }, text: summary },
+    line: {
+      isNamed: true,
+      tag: whose !== 'both' && { text: whose === 'flow' ? "agents'" : 'yours', tone: 'calm' },
+      text: summary || '(empty)',
+    },
     facts: compact<string>(about, written).map((each) => ({ text: each })),
     body: compact(text(numbered || value)),
   };

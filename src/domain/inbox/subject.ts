@@ -163,8 +163,8 @@ export function blankLine({ board, key }: Pick<BoardRow, 'board' | 'key'>): Boar
 }
 
 /**
- * What an edit is of, as the line stands now; nothing where that is gone. A value has become a queue where an agent has
- * pushed to it, or where the edit itself was saved and its answer lost.
+ * What an edit is of, as the line stands now; nothing where its entry is gone. A value that has become a queue is no
+ * conflict where an agent has only pushed to it, or where the edit itself was saved and its answer lost.
  */
 export function editedSubject(
   line: BoardRow,
@@ -175,9 +175,9 @@ export function editedSubject(
   const entry = entries?.find((each) => each.id === id);
   if (id !== undefined) return entry && entrySubject(line, entry);
   if (!entries) return lineSubject(line);
-  const isStillThere =
-    edit && (edit.base === '' || edit.base === entries[0]?.text || line.value.startsWith(edit.value));
-  return isStillThere ? lineSubject({ ...line, value: edit.base, entries: undefined }) : undefined;
+  if (!edit) return entries[0] && entrySubject(line, entries[0]);
+  const isStillThere = edit.base === '' || edit.base === entries[0]?.text || line.value.startsWith(edit.value);
+  return lineSubject({ ...line, entries: undefined, ...(isStillThere && { value: edit.base }) });
 }
 
 export function noticeSubject(ref: string, notice: Notice): SubjectOf<'notice'> {

@@ -95,7 +95,8 @@ export function sentWords({ host }: DialogView): string {
 }
 
 /** What has become of it, or why it cannot be answered. Empty while it can be. */
-export function dialogStateWords({ outcome, why, status, type }: DialogView): string {
+export function dialogStateWords({ outcome, why, status, type, overtaken }: DialogView): string {
+  if (overtaken && why) return sentence(why);
   const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
   if (answer && outcome.by === 'inbox') return sentence(`It was ${answer}`);
   if (answer && outcome.by === 'pane') return `Its pane was first, so your answer (${answer}) had no effect.`;

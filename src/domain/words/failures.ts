@@ -14,7 +14,7 @@ const ID = new RegExp(
 /** Commands and flags whose job a screen does itself. The first that a hint names gives the screen's hint. */
 const OWN_HINTS: [RegExp, string][] = [
   [/`needs jump/, "Do it in the session's own pane."],
-  [/--change|`needs hold/, 'Undo the ruling first.'],
+  [/--change|`needs hold/, 'Reopen it first.'],
   [/--note/, 'Choose an option, or answer in your own words in the note.'],
   [/--only/, 'Pick what you want of the diff, or choose another option.'],
   [/`(?:needs (?:show|status|list|board|history)|(?:needs )?substates)\b/, 'Look at how it stands now, and try again.'],
@@ -47,7 +47,10 @@ function messageOf({ code, message }: Said, name: string): string {
 /** `states[4].name` is the name of the fifth column. */
 function problemInWords(problem: Problem): Problem {
   const [, at, part] = /^states\[(\d+)\]\.?(\w*)/.exec(problem.field) ?? [];
-  return at ? { ...problem, field: `${part ? `The ${part} of column` : 'Column'} ${Number(at) + 1}` } : problem;
+  if (!at) return problem;
+  const field = `${part ? `The ${part} of column` : 'Column'} ${Number(at) + 1}`;
+  const goesOn = /^(is|must) /.test(problem.message);
+  return goesOn ? { ...problem, field: '', message: `${field} ${problem.message}.` } : { ...problem, field };
 }
 
 /** `name` is what the screen calls the thing that was acted on. */

@@ -29,7 +29,7 @@ export function accountOf(entry: HistoryEntry, reader?: Ruler): string {
 }
 
 export function leftInFilesWords({ id, host, leftInFiles, ruling }: HistoryEntry): string | undefined {
-  const what = ruling?.only ? 'Some of what was left' : 'Its diff is not chosen, but it';
+  const what = ruling?.only ? 'Some of what was left' : 'A change that is no longer chosen';
   return (
     leftInFiles && `${what} was applied, and is still in the files. On ${host}, \`needs revert ${id}\` takes it out.`
   );

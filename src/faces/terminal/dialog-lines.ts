@@ -38,8 +38,10 @@ function questionLines({ questions = [] }: DialogView, display: Display): string
 }
 
 export function stateLines(dialog: DialogView, display: Display): string[] {
-  const isTaken = dialog.outcome?.answer && dialog.outcome.by === 'inbox';
-  return paragraph(dialogStateWords(dialog), display, isTaken ? 'green' : 'yellow');
+  const isTaken = dialog.outcome?.answer && dialog.outcome.by === 'inbox' && !dialog.overtaken;
+  const words = dialogStateWords(dialog);
+  const said = display.reader ? words.replace('after `needs away on`', 'once you say with @ that you are away') : words;
+  return paragraph(said, display, isTaken ? 'green' : 'yellow');
 }
 
 export function grantLines({ always }: DialogView, display: Display): string[] {

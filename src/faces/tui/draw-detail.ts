@@ -150,11 +150,16 @@ export function pickerDetail(picking: Picking, display: Display): Detail {
   return { title: `Take part: ${need.title}`, parts: [head], diff: { lines, lead: 0 }, mustBeSeen: isLongDiff(need) };
 }
 
+/** Each ask that is taken stands with its reason and its diff, as it would by itself. */
 export function reviewDetail(plans: Planned[], display: Display): Detail {
-  const lines = plans.flatMap(({ ask, words, isTaken }) => [
-    ...paragraph(askName(ask), display, 'bold'),
-    ...paragraph(words, display, isTaken ? undefined : 'yellow', '  '),
-  ]);
+  const linesOf = (plan: Planned): string[] => [
+    ...paragraph(askName(plan.ask), display, 'bold'),
+    ...paragraph(plan.words, display, plan.isTaken ? 'cyan' : 'yellow', '  '),
+    ...(plan.isTaken
+      ? [...paragraph(plan.ask.why, display, undefined, '  '), ...(diffOf(plan.ask, display)?.lines ?? [])]
+      : []),
+  ];
+  const lines = cachedText(['review', plans, display.width], () => plans.flatMap(linesOf));
   return { title: 'The marked asks', parts: [lines], mustBeSeen: true };
 }
 
@@ -317,7 +322,10 @@ export function detailOf(state: State, display: Display): Detail {
   const item = itemOf(subject, display.now);
   const { title, facts, warnings, body } = item;
   if (subject.isGone)
-    return { title, parts: [fateLines(subject, display), paragraph('Enter goes to the next.', display)] };
+    return {
+      title,
+      parts: [fateLines(subject, display), paragraph(!state.entry && 'Enter goes to the next.', display)],
+    };
   if (content) return dialogDetail(state, content, item, display);
   const head = factLines(facts, display);
   const blocks = body.map((block) => blockLines(block, display));

@@ -11,6 +11,7 @@ import type { Field } from './keyboard';
 import {
   formOf,
   type Hints,
+  hasPane,
   isPicked,
   MOST_MESSAGE_LINES,
   type Question,
@@ -54,6 +55,7 @@ export function rowHints(state: State): Hints {
   const { ref, ask, content, session, dialog, spot, isGone } = selectedSubject(state);
   if (isGone) return { Enter: 'next' };
   const { note } = selectedDraft(state);
+  const mayJump = hasPane(state.selected);
   const form = content && isFillable(content) && formHints(state, content);
   // A form has its own words for sending, and a plan lists its modes in its detail.
   const isListed = (action: Action): boolean => !action.whyNot && !(form && action.name === 'allow') && !isMode(action);
@@ -65,12 +67,12 @@ export function rowHints(state: State): Hints {
   return {
     ...form,
     ...hintsFor(deciding),
-    ...(session && !dialog && { Enter: session.loc ? 'go to its pane' : 'say where it is' }),
-    ...(content && !content.answerable && { o: 'go to its pane' }),
+    ...(session && !dialog && mayJump && { Enter: 'go to its pane' }),
+    ...(content && !content.answerable && mayJump && { o: 'go to its pane' }),
     ...(content && mayReveal(content) && { v: state.exact ? 'mask' : 'reveal' }),
     ...((ask || content?.answerable) && { m: !note ? 'note' : ask ? 'edit' : 'edit the note' }),
     ...hintsFor(rest),
-    ...((ask || content?.answerable) && { o: 'pane' }),
+    ...((ask || content?.answerable) && mayJump && { o: 'pane' }),
     ...(spot?.need && { Enter: 'open it' }),
   };
 }

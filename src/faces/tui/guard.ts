@@ -7,6 +7,7 @@ import {
   editing,
   type Guard,
   type Hints,
+  hasPane,
   hint,
   isChanged,
   type Question,
@@ -122,7 +123,11 @@ export function prompted(state: State, action: Action, { label, hint, initial, p
 /** From the key of an action to its effect: its precondition, its prompt and its confirmation. */
 export function pressAction(state: State, action: Action, key: Key): Step {
   const { whyNot, role, prompt } = action;
-  if (whyNot) return hint(state, role === 'answer' || role === 'reply' ? `${whyNot} Press o for its pane.` : whyNot);
+  if (whyNot)
+    return hint(
+      state,
+      (role === 'answer' || role === 'reply') && hasPane(state.selected) ? `${whyNot} Press o for its pane.` : whyNot,
+    );
   if (prompt) return key.name === 'enter' && key.inBurst ? tooQuick(state, key) : prompted(state, action, prompt);
   const confirmation = confirmationOf(action);
   const step: Step = confirmation

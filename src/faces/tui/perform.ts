@@ -7,6 +7,7 @@ import { openAttachments } from '../../app/needs/pictures';
 import { showNeed } from '../../app/needs/show';
 import { performCall } from '../../app/operations/table';
 import { jumpTo } from '../../app/status/jump';
+import { ENTRY_IS_GONE } from '../../domain/board/line';
 import { asNeedsError, errorLines, type NeedsError, orNothing, Refused } from '../../domain/errors';
 import {
   type Action,
@@ -67,10 +68,12 @@ function afterConflict(before: State, action: Action, text: string, services: Se
   const base = action.prompt?.initial ?? '';
   const line = state.statusResult.status?.board.find((each) => lineRef(each) === lineRef({ board, key }));
   const subject = editedSubject(line ?? blankLine({ board, key }), id, { base, value: text });
-  const again = subject && actionsOf(subject).find(({ name }) => name === 'edit');
+  const ways = actionsOf(subject ?? lineSubject(line ?? blankLine({ board, key })));
+  const again = ways.find(({ name }) => name === (subject ? 'edit' : 'add'));
   if (!again?.prompt || again.whyNot || again.prompt.initial === base) return undefined;
   const theirs = `${action.subject} has been changed to: ${rowOf(again.prompt.initial ?? '') || '(nothing)'}`;
   const editor = prompted(state, again, { ...again.prompt, initial: text });
+  if (!subject) return say(editor, 'warning', ENTRY_IS_GONE, 'Enter adds yours as a new entry, and Esc drops it.');
   return say(editor, 'warning', theirs, 'Enter replaces that with yours, and Esc keeps it.');
 }
 
@@ -89,7 +92,10 @@ function act(before: State, action: Action, text: string | undefined, services: 
   const state = {
     ...(role === 'answer' ? withPassed(before, before.selected, 'done') : before),
     marked: about === MARKED ? undefined : before.marked?.filter((need) => needRef(need) !== about),
-    undoable: [...before.undoable, { undo: outcome.undo, ref: before.selected.ref, action }],
+    undoable: [
+      ...before.undoable,
+      { undo: outcome.undo, ref: before.selected.ref, subject: action.subject, said: outcome.text },
+    ],
   };
   return withOutcome(state, outcome, services);
 }
@@ -98,9 +104,9 @@ function undo(before: State, services: Services): State {
   const last = before.undoable.at(-1);
   if (!last)
     return say(before, 'note', 'Nothing to undo since the inbox opened. In the history, h opens a closed ask again.');
-  const { label, subject } = last.action;
+  const { subject, said } = last;
   const state = { ...before, undoable: before.undoable.slice(0, -1) };
-  if (!last.undo) return say(state, 'note', `Not undone: “${label}” on ${subject} cannot be taken back.`);
+  if (!last.undo) return say(state, 'note', `That cannot be undone: ${said}`);
   const errors: NeedsError[] = [];
   const attempts = last.undo.calls.map((call): Attempt => {
     try {

@@ -1,5 +1,6 @@
 import type { StatusResult } from '../../app/status/watch';
 import { errorLines, type NeedsError } from '../../domain/errors';
+import type { Planned } from '../../domain/inbox/actions/marked';
 import {
   asksIn,
   type InboxView,
@@ -13,11 +14,12 @@ import {
   WHOLE_INBOX,
 } from '../../domain/inbox/sections';
 import { lostSubject, noticeSubject, pastSubject } from '../../domain/inbox/subject';
+import { standingOf } from '../../domain/rulings/offers';
 import type { Status } from '../../domain/sessions/roll-up';
 import { plural } from '../../domain/text/words';
 import { headlineOf } from '../../domain/words/headline';
 import { GLANCE_MS, NOTICE_MS, notBefore, withGuard } from './guard';
-import type { Loaded, Row, Source, State } from './state';
+import { type Loaded, type Row, type Source, type State, say } from './state';
 
 // The inbox's sections as the terminal lists them: every panel that can be entered has a row to select.
 
@@ -192,7 +194,7 @@ export function passedOn(before: State, after: State): State {
   const asks = asksIn(before.panels);
   const at = placeOf(asks, before.selected);
   if (at < 0 || after.selected.ref !== before.selected.ref) return after;
-  const next = asks[at + 1] ?? asks[at - 1];
+  const next = [asks[at + 1], asks[at - 1]].find((row) => row && after.passed.get(passOf(row)) !== 'done');
   const listed = asksIn(after.panels).find(({ ref }) => ref === next?.ref);
   return select(after, mostPressing(after) ?? listed);
 }
@@ -238,7 +240,20 @@ function shifts({ panels: old, guard }: State, panels: readonly Section[], now: 
   return new Map([...recent, ...shifted.map(({ ref }) => [ref, now] as const)]);
 }
 
-export function withStatusResult(before: State, statusResult: Source, now: number): State {
+/** A review is closed once an ask that it would take is no longer as it shows it. */
+function withReviewChecked(state: State, { status }: Source): State {
+  const isOutdated = ({ ask, isTaken }: Planned): boolean => {
+    const row = status?.needs.find(({ id }) => id === ask.id);
+    return isTaken && (row?.digest !== ask.digest || standingOf(row) !== standingOf(ask));
+  };
+  const closed = { ...state, question: undefined, scroll: 0 };
+  return state.question?.plans?.some(isOutdated)
+    ? say(closed, 'warning', 'A marked ask has changed. R reviews them again.')
+    : state;
+}
+
+export function withStatusResult(last: State, statusResult: Source, now: number): State {
+  const before = withReviewChecked(last, statusResult);
   const panels = panelsOf(statusResult, before.view);
   const state = withGuard({ ...before, statusResult, panels }, { shiftedAt: shifts(before, panels, now) });
   const same = rowIn(panels, before.selected.ref) ?? successorOf(before, panels);

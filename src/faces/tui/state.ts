@@ -9,6 +9,7 @@ import { actionsOf } from '../../domain/inbox/item';
 import type { InboxView, Section } from '../../domain/inbox/sections';
 import type { Subject } from '../../domain/inbox/subject';
 import type { NeedView } from '../../domain/needs/view';
+import { isGone } from '../../domain/sessions/replies';
 import type { Field, Key } from './keyboard';
 
 /** A selected row that has disappeared is kept as gone, so that keys meant for it hit no other row. */
@@ -137,7 +138,7 @@ export interface State {
   seen?: Omit<Shown, 'from'> & { detail: string };
   isAway?: boolean;
   /** What `u` takes back, the newest last, with its row. `u` stops at an act that has no undo. */
-  undoable: readonly { undo: Undo | undefined; ref: string; action: Action }[];
+  undoable: readonly { undo: Undo | undefined; ref: string; subject: string; said: string }[];
   guard: Guard;
   isOver?: boolean;
 }
@@ -178,6 +179,10 @@ export function withDraft(state: State, ref: string, change: Draft): State {
 
 export function selectedDraft({ drafts, selected }: State): Draft {
   return drafts[selected.ref] ?? {};
+}
+
+export function hasPane({ session, need }: Row): boolean {
+  return session ? session.loc !== null && !isGone(session) : Boolean(need?.pane.loc.includes(':'));
 }
 
 /** The selected ask has changed since the person read it. */

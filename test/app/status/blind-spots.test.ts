@@ -1,14 +1,14 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { performCall } from '../../../src/app/operations/table';
 import { actionsOf } from '../../../src/domain/inbox/item';
 import { spotSubject } from '../../../src/domain/inbox/subject';
 import { wordsOf } from '../../../src/domain/text/shell-words';
-import { agentIn, contextOf, jobsEnded, statusOf } from '../../faces/hook/agent';
+import { agentIn, jobsEnded, statusOf } from '../../faces/hook/agent';
 import { event, permission, prompt, start, stop } from '../../faces/hook/events';
 import { minutesLater } from '../../support/clock';
 import { sandbox, until } from '../../support/sandbox';
+import { serveIn } from '../../support/web';
 
 const MINUTE = 60_000;
 const causesOf = (box, later) => statusOf(box, later).blindSpots.map(({ cause }) => cause);
@@ -193,7 +193,9 @@ test("a screen's action mends a peer that was never synced", async () => {
   const [spot] = statusOf(box).blindSpots;
   const [action] = actionsOf(spotSubject(spot, []));
   expect([spot.cause, action.label]).toEqual(['peer-never-synced', 'Sync now']);
-  performCall(contextOf(box), action);
-  await until(() => statusOf(box).allClear);
+  const { call } = await serveIn(box);
+  const { paths } = (await call('/v1/info')).json;
+  await call(`/v1${paths[action.operation]}`, { body: action.input });
+  await until(() => statusOf(box).allClear && statusOf(box).hosts[0]?.publishedAt);
   await jobsEnded(box);
 });

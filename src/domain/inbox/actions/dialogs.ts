@@ -115,9 +115,9 @@ function confirmationOf(dialog: DialogView, answer: AnswerInput, label: string):
 }
 
 function answeredOutcome(done: DialogView & { answer: DialogAnswer }, name: string, ref: string): Outcome {
-  const { note, picks } = done.answer;
-  const said = describeAnswer(done, { ...done.answer, note: '' });
-  const text = picks?.length ? `${said}, to ${name}` : said.replace(/^(sent back|\w+)/, (verb) => `${verb} ${name}`);
+  const { note, always } = done.answer;
+  const said = describeAnswer(done, { ...done.answer, note: '', always: undefined });
+  const text = said.replace(/^(sent back|\w+)/, (verb) => `${always ? 'always ' : ''}${verb} ${name}`);
   return {
     text: sentence(`${text}${note && ', with your note'}`),
     more: done.status === 'sent' ? [sentWords(done)] : [],

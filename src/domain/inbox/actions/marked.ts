@@ -74,20 +74,11 @@ function undoOfMany(ruled: NeedView[]): Undo {
   return { calls: ruled.map((need) => holdCall(need)), outcome };
 }
 
-/** What was left out comes first, as it still needs the person. */
-function outcomeOf(plans: readonly Planned[], { ruled, leftOut }: RuledMany): Outcome {
-  const left = plans.flatMap(({ ask, words, isTaken }) => {
-    const late = leftOut.find(({ id }) => id === ask.id);
-    return isTaken && !late ? [] : `${askName(ask)}: ${late ? `Left out, as ${late.reason}.` : words}`;
-  });
-  const labelOf = ({ options, ruling }: NeedView): string =>
-    options.find(({ key }) => key === ruling?.key)?.label ?? '';
-  return {
-    text: `Took the recommendation on ${ruled.length} of ${plans.length}.`,
-    more: [...left, ...ruled.map((need) => `Ruled “${labelOf(need)}” on ${askName(need)}.`)],
-    isWarning: left.length > 0,
-    undo: ruled.length > 0 ? undoOfMany(ruled) : undefined,
-  };
+/** The review has said what would become of each, so only what turned out otherwise is named. */
+function outcomeOf({ length }: readonly Planned[], { ruled, leftOut }: RuledMany): Outcome {
+  const more = leftOut.map(({ id, title, reason }) => `“${title || id}” was left out too, as ${reason}.`);
+  const text = `Took the recommendation on ${ruled.length} of ${length}.`;
+  return { text, more, isWarning: more.length > 0, undo: ruled.length > 0 ? undoOfMany(ruled) : undefined };
 }
 
 /** Stands for the `ref` of an action on all the marked asks. */

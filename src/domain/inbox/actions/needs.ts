@@ -159,7 +159,11 @@ function ruling(ask: NeedView, draft: Draft, option?: Option): Omit<Offered, 'na
   const input = { ...asShown(ask), key: option?.key, note: draft.note ?? '', only, change: status === 'ruled' };
   const what = { label: option?.label ?? 'Answer in words', role: option ? 'option' : 'words', input } as const;
   const stale = applies && ask.evidenceState === 'stale' && 'Its diff no longer applies.';
-  const brief = compact(stale, needsConfirmation(ask) && `This ask ${STAKES[kind] ?? 'may be risky'}.`).join(' ');
+  const last = applies && !only && ask.rulings.findLast(({ by, hold }) => by === 'person' && !hold);
+  const widens = last && last.only && 'This takes the whole diff, where you had taken a part.';
+  const brief = compact(stale, widens, needsConfirmation(ask) && `This ask ${STAKES[kind] ?? 'may be risky'}.`).join(
+    ' ',
+  );
   return {
     ...what,
     operation: 'needs.rule',
@@ -265,13 +269,12 @@ const reopen: Offer = ({ ask, ref }, { note = '', part }) => {
   const kept = part ?? (only && { digest: ask.digest, only });
   return {
     name: 'reopen',
-    keys: ['h', 'u'],
-    label: 'Undo',
-    hint: 'reopen',
+    keys: ['h'],
+    label: 'Reopen',
     ...holdCall(ask, { note }),
-    confirmation: isInFiles(ask) ? asking('Its diff stays in the files. Undo anyway?') : undefined,
+    confirmation: isInFiles(ask) ? asking('Its diff stays in the files. Reopen anyway?') : undefined,
     outcome: (held: NeedView) => ({
-      text: reopenedWords(held),
+      text: `Reopened ${askName(held)}, and held it.`,
       more: proofWarnings(held),
       draft: { ref, part: kept, ...(note && { note: '' }) },
     }),

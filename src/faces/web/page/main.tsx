@@ -150,4 +150,6 @@ addEventListener('keydown', pressKey);
 addEventListener('submit', (event) => event.preventDefault());
 render(<App />, document.body);
 setInterval(redraw, CLOCK_MS);
+// Another tab has changed a draft.
+addEventListener('storage', redraw);
 keepCurrent();

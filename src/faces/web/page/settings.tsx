@@ -103,6 +103,7 @@ function Editor({ set, info, onSaved, onRefused }: EditorProps): JSX.Element {
   const isOwn = states.some(({ description }) => !PRESET.some((state) => state.description === description));
   const change = (next: StateDraft[]): void => edit.set({ states: next, base: stored });
   const save = async (request: object): Promise<void> => {
+    sayDone(undefined);
     const saved = await write<SetView>('substates.request', { ifRevision: set.revision, ...request });
     if (!saved) return onRefused();
     edit.set(undefined);

@@ -1,6 +1,6 @@
 // All that an agent can change stands below the buttons, so that they stay where they are.
 import type { JSX, RenderableProps } from 'preact';
-import type { BoardRow } from '../../../../domain/board/line';
+import { type BoardRow, ENTRY_IS_GONE } from '../../../../domain/board/line';
 import { orNothing } from '../../../../domain/errors';
 import type { Action } from '../../../../domain/inbox/action';
 import { actionsOf } from '../../../../domain/inbox/item';
@@ -94,7 +94,7 @@ function Edit({ place, row }: Props): JSX.Element {
     update(draft, { edit: { value, base: edit?.base ?? theirs, once: freshWord() } });
   const label = !subject ? 'Add it as a new entry' : isConflict ? 'Replace it with mine' : action.label;
   return (
-    <Frame title={place.id ? `An entry of ${place.key}` : place.key}>
+    <Frame title={subject?.entry || place.id ? `An entry of ${place.key}` : place.key}>
       <textarea aria-label={place.id ? 'The entry' : `The value of ${place.key}`} rows={4} {...bound(text, type)} />
       <div class="actions">
         <Button
@@ -109,7 +109,7 @@ function Edit({ place, row }: Props): JSX.Element {
       </div>
       <OtherActions actions={actions} runner={runner} />
       <ErrorNotice failure={runner.failureOf('words', 'reply')} />
-      {!subject && row && <Notice tone="danger" role="alert" text="This entry is gone: an agent may have taken it." />}
+      {!subject && row && <Notice tone="danger" role="alert" text={ENTRY_IS_GONE} />}
       {isConflict && (
         <Notice
           tone="danger"

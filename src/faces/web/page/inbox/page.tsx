@@ -151,7 +151,7 @@ export function Inbox({ status }: { status: Status }): JSX.Element {
     subjectsIn(ofType('replies')).filter(({ reply }) => Boolean(reply?.why) === areStuck);
   const queued = section('replies', 'Replies on their way', replies(false));
   const others = [...ofType('put-off'), ...ofType('sessions').flatMap(byMark), queued, ...ofType('unseen')];
-  const noMatch = isPending || failure ? 'Looking…' : 'No ask matches.';
+  const noMatch = isPending || failure ? 'Looking…' : 'Nothing here matches.';
   const nothing = status.blindSpots.length > 0 ? 'No ask that we can see.' : 'Nothing here.';
   return (
     <>

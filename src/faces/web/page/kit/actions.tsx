@@ -11,7 +11,7 @@ import {
 import { compact } from '../../../../domain/words/needs';
 import { callOperation, type Failure, useWriter } from '../server';
 import { Button, ErrorNotice } from './controls';
-import { noteOf, partDraftOf, sayDone } from './memory';
+import { lastDone, noteOf, partDraftOf, sayDone } from './memory';
 import { INBOX_PATH, nextPath, passOpenItem } from './route';
 
 // Runs an item's actions, and draws those that need no place of their own.
@@ -46,10 +46,12 @@ export function useRunner<Result>(onEnd?: (result: Result | undefined) => void):
   const [role, setRole] = useState<Action['role']>();
   const act: Runner['act'] = async (action, { text = '', leadsTo, onUndone } = {}) => {
     const { about, subject } = action;
-    const [href, pass] = [location.hash, passOpenItem()];
+    const [href, pass, said] = [location.hash, passOpenItem(), lastDone.get()];
     setRole(action.role);
     const result = await run(() => callOperation<never>(callOf(action, text), subject));
     onEnd?.(result);
+    // What the bar says of an earlier action must not pass for the outcome of this one.
+    if (result === undefined && location.hash === href && lastDone.get() === said) sayDone(undefined);
     if (result === undefined) return undefined;
     const outcome = action.outcome(result, Date.now(), text);
     const { more = [], goesOn, isWarning, undo } = outcome;
@@ -105,6 +107,7 @@ function ActionButton({ action, runner }: { action: Action; runner: Runner }): J
       <Button
         label={label}
         warning={asking ? undefined : confirmation?.brief}
+        meaning={action.input}
         shortcut={keys.join(' ') || undefined}
         isExpanded={prompt && asking !== undefined}
         act={prompt ? toggle : () => runner.act(action)}

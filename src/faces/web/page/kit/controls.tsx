@@ -54,6 +54,8 @@ interface ButtonProps {
   label: string;
   /** What it says after the first tap. Without it, one tap acts. */
   warning?: string;
+  /** What the second tap would send. A change to it drops the question. */
+  meaning?: unknown;
   tone?: string;
   disabled?: boolean;
   /** Its keys on a desktop. */
@@ -97,8 +99,17 @@ export function useConfirmation(
   return [isArmed, tap];
 }
 
-export function Button({ label, warning, tone, disabled, shortcut, isExpanded, act }: ButtonProps): JSX.Element {
-  const [isArmed, tap] = useConfirmation(warning, disabled, act);
+export function Button({
+  label,
+  warning,
+  meaning,
+  tone,
+  disabled,
+  shortcut,
+  isExpanded,
+  act,
+}: ButtonProps): JSX.Element {
+  const [isArmed, tap] = useConfirmation(warning, [disabled, meaning], act);
   return (
     <button
       type={act ? 'button' : 'submit'}

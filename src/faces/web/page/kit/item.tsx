@@ -3,7 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { Block, Fact, InboxItem } from '../../../../domain/inbox/item';
 import type { Mark } from '../../../../domain/sessions/mark';
 import type { Tone } from '../../../../domain/words/needs';
-import { Notice, noticeOf, plain, Tag } from './controls';
+import { Notice, plain, Tag } from './controls';
 import { Markdown, Verbatim } from './text';
 
 // Draws the parts of an item that need no state of their own.
@@ -73,7 +73,12 @@ export function isAlarming({ tone }: Fact): boolean {
 
 export function drawWarning(warning: Fact): JSX.Element {
   const { text } = warning;
-  return isAlarming(warning) ? <Notice key={text} text={text} tone="danger" role="alert" /> : noticeOf(text);
+  const alarm = isAlarming(warning) && ({ tone: 'danger', role: 'alert' } as const);
+  return (
+    <Notice key={text} {...alarm}>
+      <span>{withCommands(text)}</span>
+    </Notice>
+  );
 }
 
 export function paneWords({ host, loc }: { host: string; loc: string | null }): string {

@@ -14,6 +14,7 @@ import { fileWords, notPlainWords } from '../../../../domain/words/diffs';
 import { ageOf, amendmentWords, earlierSentences, evidenceWords } from '../../../../domain/words/needs';
 import { Button, Notice, noticeOf, plain, Tag } from '../kit/controls';
 import { Diff, type DiffFile, type OpenDiff } from '../kit/diff';
+import { withCommands } from '../kit/item';
 import { partDraftOf } from '../kit/memory';
 import { Link, Linked } from '../kit/text';
 import { request } from '../server';
@@ -161,10 +162,9 @@ export function Evidence({ need, diff, part }: { need: NeedView; diff: OpenDiff;
           <Link href={link} />
         </p>
       ))}
-      {evidenceState !== 'none' && (
-        <p class={overruledWarning(need) ? 'notice danger' : EVIDENCE_CLASSES[evidenceState]}>
-          {plain(evidenceWords(need))}
-        </p>
+      {/* A diff that was overruled is warned of beside the buttons. */}
+      {evidenceState !== 'none' && !overruledWarning(need) && (
+        <p class={EVIDENCE_CLASSES[evidenceState]}>{withCommands(evidenceWords(need))}</p>
       )}
       {evidence.notPlain && <Notice text={notPlainWords(need)} />}
       <Diff

@@ -35,6 +35,7 @@ export function Answer({ dialog, item, seen, isLocked }: Props): JSX.Element {
       key={action.name}
       label={action.label}
       warning={action.confirmation?.brief}
+      meaning={action.input}
       tone={action.name === 'allow' ? 'primary' : ''}
       shortcut={action.keys[0]}
       disabled={runner.isBusy || isLocked || action.whyNot !== undefined || unseenFor(action) !== undefined}

@@ -67,7 +67,7 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
   const item = itemOf(subject, Date.now(), { ...HERE, note: noteOf(subject.ref).get(), picks: picksOf(dialog) });
   const successor = useSuccessor(dialog, session);
   useEffect(() => void (successor && location.replace(dialogPath(successor))), [successor]);
-  const tone = !outcome?.answer ? '' : outcome.by === 'inbox' ? 'good' : 'danger';
+  const tone = !outcome?.answer ? '' : outcome.by === 'inbox' && !dialog.overtaken ? 'good' : 'danger';
   return (
     <>
       <Header item={item} />
