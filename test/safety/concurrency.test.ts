@@ -110,7 +110,7 @@ test('of two rulings, a withdrawal and a default that race, the outcome is one s
     expect(winners[0].json).toMatchObject({ status, ruling });
     if (status === 'withdrawn') expect([rulings, taken]).toEqual([[], []]);
     else expect(rulings.map(({ by }) => by)).toEqual([...taken.map(() => 'default'), 'person']);
-    const reason = status === 'withdrawn' ? /withdrawn/ : /the person chose|the default/;
+    const reason = status === 'withdrawn' ? /withdrawn/ : /you chose|the person chose|the default/;
     for (const { json } of losers) expect(json.error.message).toMatch(reason);
   }
   expect(checkStore(person).defects).toEqual([]);

@@ -38,7 +38,7 @@ test('R rules the marked rows but for a spend, u takes them back, and R alone ru
   await pressing(pane, 'v', 'j', 'v', 'j', 'v');
   await pane.see('review 3 marked');
   await pressing(pane, 'R');
-  await pane.see(/Takes “Use Postgres”. Slightly slower[\s\S]*about money[\s\S]*Take 2 recommendations\?/);
+  await pane.see(/about money[\s\S]*Takes “Use Postgres”. Slightly slower[\s\S]*Take 2 recommendations\?/);
   expect(box.json(['list']).needs).toHaveLength(3);
   await pressing(pane, 'y');
   await pane.see('on 2 of 3');

@@ -21,6 +21,9 @@ function backlog(box) {
         : { title: 'Ask soon: sort by name?', default: 'y', decideBy: '10m' };
     addNeed(openContext({ env, cwd }), anAsk(ask));
   }
+  // An ask of a host that would not take our word has a warning, which takes room.
+  box.configure({ trustStore: true });
+  for (const NEEDS_HOST of HOSTS) box.ok(['tick'], { env: { NEEDS_HOST } });
 }
 
 const asksOn = (screen) => screen.match(/^[ >] \S.* Ask \w+:/gm).length;
@@ -30,7 +33,7 @@ test('a backlog gets the room, and P groups and filters it by project', async ()
   backlog(box);
   const pane = await inbox(box);
   const screen = await pane.see(/^> \S+ left +payments-gateway laptop .*Ask soon/m);
-  expect(asksOn(screen)).toBeGreaterThanOrEqual(12);
+  expect(asksOn(screen), screen).toBeGreaterThanOrEqual(12);
   expect(screen).toMatch(/\[y\].*\n\[n\]/);
   pane.keys('P');
   await pane.see('payments-gateway (6)');

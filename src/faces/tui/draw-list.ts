@@ -220,6 +220,7 @@ export function listLines(state: State, display: Display, height: number): strin
     const left = height - below.length;
     return [...(left > asks.length ? sharedLines(asks, state, display, left) : [oneLine(asks)]), ...below];
   }
+  if (!isGrouped && others.length === 0) return sharedLines(asks, state, display, height);
   if (!isGrouped) return [...sharedLines(asks, state, display, height - 1), oneLine(others)];
   // The projects scroll as one list, as there may be more of them than lines.
   const entries = asks.flatMap((panel) => (panel.subjects.length > 0 ? [panel, ...panel.subjects] : []));

@@ -159,8 +159,8 @@ function ruling(ask: NeedView, draft: Draft, option?: Option): Omit<Offered, 'na
   const input = { ...asShown(ask), key: option?.key, note: draft.note ?? '', only, change: status === 'ruled' };
   const what = { label: option?.label ?? 'Answer in words', role: option ? 'option' : 'words', input } as const;
   const stale = applies && ask.evidenceState === 'stale' && 'Its diff no longer applies.';
-  const last = applies && !only && ask.rulings.findLast(({ by, hold }) => by === 'person' && !hold);
-  const widens = last && last.only && 'This takes the whole diff, where you had taken a part.';
+  const last = ask.rulings.findLast(({ by, hold }) => by === 'person' && !hold);
+  const widens = applies && !only && last?.only && 'This takes the whole diff, where you had taken a part.';
   const brief = compact(stale, widens, needsConfirmation(ask) && `This ask ${STAKES[kind] ?? 'may be risky'}.`).join(
     ' ',
   );
