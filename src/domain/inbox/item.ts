@@ -257,15 +257,16 @@ function dialogWords({ dialog, content, session }: SubjectOf<'dialog'>, now: num
     !answerable && { text: 'in its pane', tone: 'doubt' },
   );
   const age = ageOf(since, now);
-  const whose = session
-    ? `${session.agent} in ${session.project} on ${session.host} ${session.loc ?? ''}`.trim()
-    : content?.host;
+  const whose = session ? `${session.agent} in ${session.project} on ${session.host}` : content?.host;
   const branch = session?.branch && `branch ${session.branch}`;
   return {
     title: content ? dialogTitle(content) : asked,
     line: { state, kind: type, age, branch: session?.branch, text: asked },
     card: session && waitCard(session, { text: rowOf(dialog.text), tags }, since, now),
-    facts: compact<string>(type, whose, `${age} ago`, branch).map((text) => ({ text })),
+    facts: compact<Fact>(
+      ...compact<string>(type, whose, `${age} ago`, branch).map((text) => ({ text })),
+      session?.loc && { text: `pane ${session.loc}`, isExtra: true },
+    ),
     body: content ? [{ type: 'dialog', content }] : [],
   };
 }
@@ -309,7 +310,7 @@ function lineWords({ line, entry }: SubjectOf<'line'>, now: number): Words {
     title: name,
     line: {
       isNamed: true,
-      tag: whose !== 'both' && { text: whose === 'flow' ? "agents'" : 'yours', tone: 'calm' },
+      tag: whose !== 'both' && { text: whose === 'flow' ? 'agent' : 'yours', tone: 'calm' },
       text: summary || '(empty)',
     },
     facts: compact<string>(about, written).map((each) => ({ text: each })),
