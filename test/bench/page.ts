@@ -59,7 +59,7 @@ async function round(first: Page, pages: Page[], left: number): Promise<void> {
   ]);
   await first.getByLabel('Close this message').click();
   await time('Back to the inbox', () => shows(first, '.column', 'Needs you', `location.hash = '#/'`));
-  await time('Search', () => shows(first, '.column', 'No ask matches', typing('no such words')));
+  await time('Search', () => shows(first, '.column', 'Nothing here matches', typing('no such words')));
   await time('End the search', () => shows(first, '.column', 'Show more', typing('')));
 }
 
@@ -91,9 +91,10 @@ async function main(): Promise<void> {
   }
   if (process.platform === 'linux') {
     const before = usageOf(server.pid).cpuMs;
-    await sleep(5000);
+    // Each page asks a few things again every 10 s.
+    await sleep(20_000);
     const { cpuMs, peakMiB } = usageOf(server.pid);
-    console.log(`\nThe server at rest: ${(cpuMs - before) / 50}% of a core. Its peak: ${Math.round(peakMiB)} MiB.`);
+    console.log(`\nThe server at rest: ${(cpuMs - before) / 200}% of a core. Its peak: ${Math.round(peakMiB)} MiB.`);
   }
   await browser.close();
   server.kill();

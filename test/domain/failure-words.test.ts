@@ -31,3 +31,13 @@ test("a hook's own words stay as they are", () => {
   const said = { code: 'refused', message: 'The hook refused: no --force', hint: '', problems: [] };
   expect(inScreenWords(said)).toEqual(said);
 });
+
+test.each([
+  ['d-d138a0b1c2d3e4f5a6b7c8d9 was not answered: it has ended.', '“make” in shop was not answered: it has ended.'],
+  ['270105-0900-3fa2 is not held.', '“make” in shop is not held.'],
+  ['Session 4d21-ce99 has moved on.', '“make” in shop has moved on.'],
+  ['needs/270105-0900-3fa2.yaml cannot be read.', 'needs/270105-0900-3fa2.yaml cannot be read.'],
+  ['Run `needs revert 270105-0900-3fa2`.', 'Run `needs revert 270105-0900-3fa2`.'],
+])('%j is said as %j', (message, said) => {
+  expect(inScreenWords({ code: 'refused', message, hint: '', problems: [] }, '“make” in shop').message).toBe(said);
+});

@@ -45,7 +45,7 @@ export function openBoard(context: Context, { board, as }: BoardChoice = {}): Op
   return { context, name, folder: boardFolder(name), side };
 }
 
-export function itemAt({ line, key }: LiveLine): Item {
+function itemAt({ line, key }: LiveLine): Item {
   return { ...itemOf(line), key };
 }
 

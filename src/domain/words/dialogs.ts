@@ -1,6 +1,6 @@
-import type { DialogAnswer, Question } from '../../../schemas/dialog';
+import type { Question } from '../../../schemas/dialog';
 import { describeAnswer } from '../dialogs/answer';
-import { excerptOf, isPlanMissing, masksIn, PLAN_MISSING, subjectOf } from '../dialogs/content';
+import { isPlanMissing, masksIn, PLAN_MISSING, subjectOf } from '../dialogs/content';
 import { rulesOf } from '../dialogs/fields';
 import type { DialogView } from '../dialogs/view';
 import { orNothing } from '../errors';
@@ -67,14 +67,6 @@ export function fieldWords({ question, options, field }: Question): string[] {
     field.name !== question && `field: ${field.name}`,
   );
   return compact(field.description, facts.join(' · '));
-}
-
-/** What an answer has decided, in one line. */
-export function answeredWords(done: DialogView & { answer: DialogAnswer }): string {
-  const said = describeAnswer(done, { ...done.answer, note: '' });
-  const note = done.answer.note && ' with your note';
-  const what = rowOf(excerptOf(done).text);
-  return `${said.charAt(0).toUpperCase()}${said.slice(1)}${note}${done.answer.picks ? ` (${what})` : `: ${what}`}`;
 }
 
 const MOST_IN_NAME = 48;

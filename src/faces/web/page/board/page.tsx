@@ -2,13 +2,17 @@
 import { Fragment, type JSX } from 'preact';
 import { type BoardRow, mayWrite } from '../../../../domain/board/line';
 import { itemOf } from '../../../../domain/inbox/item';
-import { lineSubject, spotSubject } from '../../../../domain/inbox/subject';
+import { lineRef, lineSubject, spotSubject } from '../../../../domain/inbox/subject';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import { cannotWrite } from '../fleet';
 import { Spot } from '../inbox/spots';
-import { Notice, plain, Tag } from '../kit/controls';
+import { Button, Notice, plain, Tag } from '../kit/controls';
+import { kept } from '../kit/memory';
 import { Linked } from '../kit/text';
 import { ADDING, BOARD_PATH, type BoardDraft, boardPath, drafts } from './drafts';
+
+/** Thousands of entries would make a phone crawl. */
+const AT_FIRST = 40;
 
 /** An address inside a link cannot be a link too, so the way to the editor stands beside the text. */
 function Text({ text, href, name }: { text: string; href: string | false; name: string }): JSX.Element {
@@ -39,6 +43,8 @@ export function LineCard({
   const { key, whose, value, entries } = row;
   const mayEdit = isEditable && mayWrite(whose, 'user');
   const pathTo = (id?: string): string | false => mayEdit && boardPath({ ...row, id });
+  const most = kept(`shown.${lineRef(row)}`, AT_FIRST);
+  const left = (entries?.length ?? 0) - most.get();
   const { facts } = itemOf(lineSubject(row), Date.now());
   return (
     <li class="card" data-key={key}>
@@ -49,7 +55,7 @@ export function LineCard({
       <small>{plain(facts.map(({ text }) => text).join(' · '))}</small>
       {entries ? (
         <ol class="entries">
-          {entries.map(({ id, text }, at) => (
+          {entries.slice(0, most.get()).map(({ id, text }, at) => (
             <li key={id} aria-current={id === current || undefined}>
               <Text text={text} href={pathTo(id)} name={`entry ${at + 1} of ${key}`} />
             </li>
@@ -58,6 +64,7 @@ export function LineCard({
       ) : (
         <Text text={value} href={pathTo()} name={key} />
       )}
+      {left > 0 && <Button label={`Show more (${left} left)`} act={() => most.set(most.get() * 3)} />}
       {mayEdit && (
         <a class="button" href={boardPath({ ...row, id: ADDING })} aria-label={`Add an entry to ${plain(key)}`}>
           Add an entry
