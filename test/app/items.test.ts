@@ -163,9 +163,11 @@ test('an ask that was snoozed on its way to a ruling in bulk is left out', () =>
   expect([more, box.json(['show', ask.id]).status]).toEqual([[expect.stringContaining('you have snoozed it')], 'open']);
 });
 
-test('an ask of a host that does not trust this one warns of that before it is ruled', () => {
+test('an ask of a host that does not trust this one warns of that beforehand, and is not ruled in bulk', () => {
   const desk = sandbox();
   const { id } = desk.add();
   const { laptop } = laptopFor(desk, false);
   expect(show(laptop, id).warnings).toMatchObject([{ text: expect.stringContaining('desk does not trust this host') }]);
+  const ask = laptop.json(['show', id]);
+  expect(planFor({ shown: ask, ask, draft: {}, isUnread: false }).words).toContain('it has a warning');
 });

@@ -2,7 +2,7 @@
 import type { NeedRow, NeedView } from '../../needs/view';
 import { standingOf, whyLeftOut } from '../../rulings/offers';
 import { plural } from '../../text/words';
-import { askName } from '../../words/needs';
+import { askName, dangersOf } from '../../words/needs';
 import type { Action, Attempt, Draft, Outcome, Undo } from '../action';
 import { askSubject, needRef } from '../subject';
 import { confirmationOf, holdCall, rule, undoWarnings } from './needs';
@@ -35,6 +35,7 @@ export type Planned = { words: string } & ({ isTaken: true; ask: NeedView } | { 
 function whyNotAlone(ask: NeedView): string | undefined {
   const alone = [rule(askSubject(ask), {}) ?? []].flat().find(({ keys }) => keys.includes('R'));
   if (alone?.mustBeSeen) return 'its diff is long, and must be read by itself';
+  if (dangersOf(ask).length > 0) return 'it has a warning, which must be read by itself';
   return !alone || alone.whyNot || confirmationOf(alone) ? 'it must be ruled by itself' : undefined;
 }
 
