@@ -44,20 +44,8 @@ export function undoable(board: OpenBoard, write: (board: OpenBoard) => unknown)
 function withContent(line: Line, content: Content, write: Write, later: Line['pushed'] = []): Line {
   const { value, entries, about, whose, popOn } = content;
   const put = withPopOn(withValue(line, value, write, { about, whose }), popOn);
-  return withOrder(
-    {
-      ...put,
-      pushed: [
-        ...pushedBefore(
-          write,
-          entries.map((text) => ({ text })),
-          write,
-        ),
-        ...later,
-      ],
-    },
-    write,
-  );
+  const texts = entries.map((text) => ({ text }));
+  return withOrder({ ...put, pushed: [...pushedBefore(write, texts, write), ...later] }, write);
 }
 
 /** It leaves the entries that are still there as they are, so that another host's pop of one still counts. */

@@ -372,9 +372,10 @@ function wordsOf(subject: Subject, now: number): Words {
 
 export function actionsOf(subject: Subject, draft: Draft = {}): Action[] {
   const offered = ACTIONS.flatMap((offer) => offer(subject, draft) ?? []);
+  const name = nameOf(subject);
   return offered.map((action) => ({
     about: subject.ref,
-    subject: nameOf(subject),
+    subject: name,
     hint: action.label.toLowerCase(),
     ...action,
   }));

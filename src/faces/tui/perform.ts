@@ -66,9 +66,10 @@ function afterConflict(before: State, action: Action, text: string, services: Se
   const state = services.refreshed(before);
   const { board, key, id } = action.input as { board: string; key: string; id?: string };
   const base = action.prompt?.initial ?? '';
-  const line = state.statusResult.status?.board.find((each) => lineRef(each) === lineRef({ board, key }));
-  const subject = editedSubject(line ?? blankLine({ board, key }), id, { base, value: text });
-  const ways = actionsOf(subject ?? lineSubject(line ?? blankLine({ board, key })));
+  const blank = blankLine({ board, key });
+  const line = state.statusResult.status?.board.find((each) => lineRef(each) === lineRef(blank)) ?? blank;
+  const subject = editedSubject(line, id, { base, value: text });
+  const ways = actionsOf(subject ?? lineSubject(line));
   const again = ways.find(({ name }) => name === (subject ? 'edit' : 'add'));
   if (!again?.prompt || again.whyNot || again.prompt.initial === base) return undefined;
   const theirs = `${action.subject} has been changed to: ${rowOf(again.prompt.initial ?? '') || '(nothing)'}`;

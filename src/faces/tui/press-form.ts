@@ -2,6 +2,7 @@ import { pickOf } from '../../domain/dialogs/answer';
 import type { DialogView } from '../../domain/dialogs/view';
 import { messageOf } from '../../domain/errors';
 import {
+  BLANK,
   type Filled,
   firstUnanswered,
   hasPreviews,
@@ -13,8 +14,6 @@ import { notYetSeen, pressAction, tooQuick } from './guard';
 import type { Key } from './keyboard';
 import { clamped } from './selection';
 import { editing, type Form, formOf, hint, isPicked, picksIn, type State, type Step, selectedActions } from './state';
-
-const BLANK: Filled = { labels: [], typed: '' };
 
 function withForm(state: State, { id }: DialogView, form: Form): State {
   const scroll = form.at === (state.forms[id]?.at ?? 0) ? state.scroll : 0;

@@ -57,6 +57,8 @@ export interface Filled {
   typed: string;
 }
 
+export const BLANK: Filled = { labels: [], typed: '' };
+
 /** What a screen has filled in before the person types. */
 export function firstFilled({ options, field }: Question): Filled {
   const given = field?.default ?? [];

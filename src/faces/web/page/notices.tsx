@@ -8,7 +8,7 @@ import { dialogPath } from '../../../domain/notices/paths';
 import type { Status } from '../../../domain/sessions/roll-up';
 import { awayWords, dialogStateWords } from '../../../domain/words/dialogs';
 import { cannotWrite, fleet, offerLink } from './fleet';
-import { ActionButtons, useRunner } from './kit/actions';
+import { ActionButtons, useRunner, withoutKeys } from './kit/actions';
 import { Button, bound, ErrorNotice, Notice, plain } from './kit/controls';
 import { sayDone, stored } from './kit/memory';
 import { every, useResource, useWriter } from './server';
@@ -106,11 +106,7 @@ export function LostAnswers({ status }: { status: Status }): JSX.Element {
           <a href={dialogPath(dialog.id)}>
             <strong>{plain(title)}.</strong> {plain(dialogStateWords(dialog))}
           </a>
-          <ActionButtons
-            actions={actions.map((action) => ({ ...action, keys: [] }))}
-            runner={runner}
-            isLocked={cannotWrite()}
-          />
+          <ActionButtons actions={withoutKeys(actions)} runner={runner} isLocked={cannotWrite()} />
         </Notice>
       ))}
     </>

@@ -1,5 +1,5 @@
 // All that an agent can change stands below the buttons, so that they stay where they are.
-import type { JSX, RenderableProps } from 'preact';
+import type { JSX } from 'preact';
 import { type BoardRow, ENTRY_IS_GONE } from '../../../../domain/board/line';
 import { orNothing } from '../../../../domain/errors';
 import type { Action } from '../../../../domain/inbox/action';
@@ -9,24 +9,12 @@ import type { Status } from '../../../../domain/sessions/roll-up';
 import { cannotWrite } from '../fleet';
 import { ActionButtons, type Runner, useRunner } from '../kit/actions';
 import { type Bound, Button, bound, ErrorNotice, Notice, option, plain } from '../kit/controls';
-import { Title } from '../kit/item';
+import { SubView } from '../kit/item';
 import { jsonDraft, update } from '../kit/memory';
 import { ADDING, BOARD_PATH, draftAt, freshWord, type Place } from './drafts';
 import { LineCard } from './page';
 
-function Frame({ title, children }: RenderableProps<{ title: string }>): JSX.Element {
-  return (
-    <article class="narrow">
-      <div class="spread ways">
-        <a href={BOARD_PATH} aria-keyshortcuts="Escape q">
-          ← Board
-        </a>
-      </div>
-      <Title text={title} />
-      {children}
-    </article>
-  );
-}
+const TO_BOARD = { path: BOARD_PATH, label: 'Board' };
 
 type Props = { place: Place; row: BoardRow | undefined };
 
@@ -60,13 +48,13 @@ function AddEntry({ place, row }: Props): JSX.Element {
   };
   const isLocked = cannotWrite() || runner.isBusy || action.whyNot !== undefined || entry.trim() === '';
   return (
-    <Frame title={`Add to ${place.key}`}>
+    <SubView back={TO_BOARD} title={`Add to ${place.key}`}>
       <textarea aria-label="The new entry" rows={3} {...bound(entry, type)} />
       <Button label={action.label} tone="primary" disabled={isLocked} act={add} />
       <OtherActions actions={actions} runner={runner} />
       <ErrorNotice failure={runner.failureOf('reply')} />
       <AsItStands row={row} />
-    </Frame>
+    </SubView>
   );
 }
 
@@ -94,7 +82,7 @@ function Edit({ place, row }: Props): JSX.Element {
     update(draft, { edit: { value, base: edit?.base ?? theirs, once: freshWord() } });
   const label = !subject ? 'Add it as a new entry' : isConflict ? 'Replace it with mine' : action.label;
   return (
-    <Frame title={subject?.entry || place.id ? `An entry of ${place.key}` : place.key}>
+    <SubView back={TO_BOARD} title={subject?.entry || place.id ? `An entry of ${place.key}` : place.key}>
       <textarea aria-label={place.id ? 'The entry' : `The value of ${place.key}`} rows={4} {...bound(text, type)} />
       <div class="actions">
         <Button
@@ -119,7 +107,7 @@ function Edit({ place, row }: Props): JSX.Element {
         />
       )}
       <AsItStands row={row} current={subject?.entry?.id} />
-    </Frame>
+    </SubView>
   );
 }
 
@@ -143,7 +131,7 @@ function NewLine({ rows }: { rows: BoardRow[] }): JSX.Element {
   const change = (fields: Partial<typeof line>): void => update(newLine, { ...fields, once: freshWord() });
   const field = (name: 'key' | 'value' | 'board'): Bound => bound(line[name], (text) => change({ [name]: text }));
   return (
-    <Frame title="A new line">
+    <SubView back={TO_BOARD} title="A new line">
       <form class="card" onSubmit={add}>
         <label>
           Key <input required autocapitalize="off" placeholder="todo" {...field('key')} />
@@ -177,7 +165,7 @@ function NewLine({ rows }: { rows: BoardRow[] }): JSX.Element {
         )}
         <ErrorNotice failure={failureOf('words')} />
       </form>
-    </Frame>
+    </SubView>
   );
 }
 

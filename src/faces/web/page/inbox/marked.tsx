@@ -12,7 +12,7 @@ import { cannotWrite } from '../fleet';
 import { type Runner, useRunner } from '../kit/actions';
 import { Button, ErrorNotice, Notice, plain } from '../kit/controls';
 import { useDiff } from '../kit/diff';
-import { Title } from '../kit/item';
+import { SubView } from '../kit/item';
 import { draftOf, kept } from '../kit/memory';
 import { INBOX_PATH } from '../kit/route';
 import { UnseenNotice, useSeen } from '../kit/seen';
@@ -93,15 +93,12 @@ export function MarkedPage({ status }: { status: Status }): JSX.Element {
   const runner = useRunner();
   const plans = usePlans(marks.get() ?? [], status);
   return (
-    <article class="narrow">
-      <div class="spread ways">
-        <a href={INBOX_PATH} aria-keyshortcuts="Escape q">
-          ← Inbox
-        </a>
-      </div>
-      <Title text={marks.get()?.length ? 'The marked asks' : 'No ask is marked.'} />
+    <SubView
+      back={{ path: INBOX_PATH, label: 'Inbox' }}
+      title={marks.get()?.length ? 'The marked asks' : 'No ask is marked.'}
+    >
       {plans ? <Review plans={plans} runner={runner} /> : <p class="muted">Looking…</p>}
       <ErrorNotice failure={runner.failureOf(undefined)} />
-    </article>
+    </SubView>
   );
 }

@@ -2,9 +2,10 @@ import type { JSX } from 'preact';
 import { itemOf } from '../../../../domain/inbox/item';
 import type { Subject } from '../../../../domain/inbox/subject';
 import { cannotWrite } from '../fleet';
-import { ActionButtons, HERE, useRunner } from '../kit/actions';
+import { ActionButtons, HERE, useRunner, withoutKeys } from '../kit/actions';
 import { Fold, Notice } from '../kit/controls';
 import { drawBlock } from '../kit/item';
+import { INBOX_PATH } from '../kit/route';
 
 const SPOTS_IN_SIGHT = 3;
 
@@ -13,8 +14,9 @@ export function Spot({ subject }: { subject: Subject }): JSX.Element {
   const { body, actions } = itemOf(subject, Date.now(), HERE);
   const runner = useRunner();
   // Several stand in one view, so a key could not tell them apart.
-  const keyless = actions.map((action) => ({ ...action, keys: [] }));
-  const act: typeof runner.act = (action, more) => runner.act(action, { ...more, leadsTo: location.hash || '#/' });
+  const keyless = withoutKeys(actions);
+  const act: typeof runner.act = (action, more) =>
+    runner.act(action, { ...more, leadsTo: location.hash || INBOX_PATH });
   return (
     <div class="spot">
       {body.filter(({ type }) => type !== 'link').map(drawBlock)}

@@ -119,6 +119,11 @@ function ActionButton({ action, runner }: { action: Action; runner: Runner }): J
   );
 }
 
+/** For buttons that share a view with another item, which the keys belong to. */
+export function withoutKeys(actions: Action[]): Action[] {
+  return actions.map((action) => ({ ...action, keys: [] }));
+}
+
 export type ActionProps = { actions: Action[]; runner: Runner; isLocked: boolean };
 
 /** A button for each action that has no role and can be done now. */

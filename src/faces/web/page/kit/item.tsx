@@ -1,4 +1,4 @@
-import type { ComponentChild, ComponentChildren, JSX } from 'preact';
+import type { ComponentChild, ComponentChildren, JSX, RenderableProps } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Block, Fact, InboxItem } from '../../../../domain/inbox/item';
 import type { Mark } from '../../../../domain/sessions/mark';
@@ -47,6 +47,22 @@ export function Title({ text }: { text: string }): JSX.Element {
     <h2 ref={heading} tabIndex={-1}>
       {plain(text)}
     </h2>
+  );
+}
+
+type SubViewProps = { back: { path: string; label: string }; title: string };
+
+export function SubView({ back, title, children }: RenderableProps<SubViewProps>): JSX.Element {
+  return (
+    <article class="narrow">
+      <div class="spread ways">
+        <a href={back.path} aria-keyshortcuts="Escape q">
+          ← {back.label}
+        </a>
+      </div>
+      <Title text={title} />
+      {children}
+    </article>
   );
 }
 

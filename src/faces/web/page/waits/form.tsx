@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Question } from '../../../../../schemas/dialog';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import {
+  BLANK,
   type Filled,
   firstFilled,
   isOptional,
@@ -16,7 +17,6 @@ import { Button, bound, plain } from '../kit/controls';
 import { jsonDraft, type Kept } from '../kit/memory';
 import { Verbatim } from '../kit/text';
 
-const BLANK: Filled = { labels: [], typed: '' };
 const NO_ANSWERS: Filled[] = [];
 
 function formOf({ id }: DialogView): Kept<Filled[]> {

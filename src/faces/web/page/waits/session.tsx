@@ -8,7 +8,7 @@ import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { millis } from '../../../../domain/time';
 import { cannotWrite } from '../fleet';
-import { ActionButtons, HERE, useRunner } from '../kit/actions';
+import { ActionButtons, HERE, useRunner, withoutKeys } from '../kit/actions';
 import { Button, bound, ErrorNotice, Notice, plain } from '../kit/controls';
 import { drawBlock, drawWarning, Header, isAlarming, Title, withCommands } from '../kit/item';
 import { draft, type Kept } from '../kit/memory';
@@ -19,7 +19,7 @@ function Reply({ subject, isLocked }: { subject: SubjectOf<'reply'>; isLocked: b
   const { warnings, actions } = itemOf(subject, Date.now());
   const runner = useRunner();
   // The keys of this page are the session's: `x` dismisses it, and must not take back a reply.
-  const keyless = actions.map((action) => ({ ...action, keys: [] }));
+  const keyless = withoutKeys(actions);
   return (
     <Notice tone={warnings.some(isAlarming) ? 'danger' : ''}>
       <strong>{withCommands(warnings.map(({ text }) => text).join(' '))}</strong>
