@@ -72,6 +72,11 @@ const contentSchema = z.lazy(() =>
     tooLarge: z.optional(z.boolean()),
     /** How the text that was left out begins. */
     start: text,
+    /** Its session's task, and what the agent said last in this turn. `said` is absent where that could not be read. */
+    task: text,
+    said: text,
+    /** When the person denied the same thing, if that was a short while before. */
+    deniedAt: z.optional(time),
   }),
 );
 export type DialogContent = z.infer<typeof contentSchema>;
@@ -82,6 +87,8 @@ const answerSchema = z.lazy(() =>
     decision: storedEnum(['allow', 'deny']),
     note: z.string(),
     always: z.optional(z.boolean()),
+    /** The denial ends the turn too. */
+    stop: z.optional(z.boolean()),
     mode: text,
     /** For each question of a form: the chosen labels, or one free text. Empty for a field that is left out. */
     picks: z.optional(z.array(z.array(z.string()))),

@@ -14,6 +14,8 @@ export const EVENT_TYPES = [
   'agent.substate',
   'dialog.answered',
   'session.replied',
+  'session.stopped',
+  'session.resumed',
   'session.snoozed',
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];

@@ -5,6 +5,15 @@ import { proofFields, stampFields } from './stamp';
 export const HEALTHS = ['alive', 'dead', 'unknown'] as const;
 export type Health = (typeof HEALTHS)[number];
 
+/** A session's latest tool call. `summary` is masked. */
+const activitySchema = z.lazy(() =>
+  z.looseObject({ tool: z.string(), summary: z.string(), since: time, isRunning: z.boolean() }),
+);
+export type Activity = z.infer<typeof activitySchema>;
+
+const stallSchema = z.lazy(() => z.looseObject({ cause: storedEnum(['silent', 'looping']), since: time }));
+export type Stall = z.infer<typeof stallSchema>;
+
 export const observationSchema = z.looseObject({
   health: storedEnum(HEALTHS),
   /** The time of the session report that this observation is about. A later report makes it obsolete. */
@@ -16,8 +25,13 @@ export const observationSchema = z.looseObject({
       since: time,
       waitingFor: z.string(),
       hasFailed: z.optional(z.boolean()),
+      /** With `hasFailed`: the start of the error, masked, and when a limit that it met will reset. */
+      error: z.optional(z.string()),
+      resetsAt: z.optional(time),
     }),
   ),
+  activity: z.optional(activitySchema),
+  stalled: z.optional(stallSchema),
 });
 export type Observation = z.infer<typeof observationSchema>;
 

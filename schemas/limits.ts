@@ -10,6 +10,10 @@ export const LIMITS = {
   dialogBytes: 64 * KIB,
   /** A session's last message. The middle of a longer one is cut. */
   messageBytes: 64 * KIB,
+  /** What an agent said before a dialog, and an exchange that is no longer the last. */
+  exchangeBytes: 4 * KIB,
+  /** The diff of a session's changes. It has at most `files` files, and leaves out one that is over `diffBytes`. */
+  reviewBytes: 512 * KIB,
   /** What one hook may tell an agent. Clients cut a hook's output at 10,000 characters or more. */
   hookCharacters: 9000,
   files: 200,

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { filled, time } from './fields';
+import { filled, storedEnum, time } from './fields';
 import { REPLY_ID } from './names';
 import { proofFields, stampFields } from './stamp';
 
@@ -24,6 +24,14 @@ export const replySchema = z.lazy(() =>
     text: z.string(),
     /** Present where it is the note of an answer to this dialog. */
     dialogId: z.optional(z.string()),
+    /** Present where it is no text for the agent, but stops its turn or starts it again. A stop's `text` is its note. */
+    order: z.optional(storedEnum(['stop', 'resume'])),
+    /** `now` goes into a running turn, and `next-turn` starts none. Without it, the reply waits for a turn's end. */
+    when: z.optional(storedEnum(['now', 'next-turn'])),
+    /** It waits until then, for a rate limit to reset. */
+    notBefore: z.optional(time),
+    /** The entry of a board's queue that it hands out, and that its delivery takes off the board. */
+    entry: z.optional(z.looseObject({ board: z.string(), key: z.string(), id: z.string() })),
     /** When the session's host took it for the person's. */
     acceptedAt: z.optional(time),
     deliveredAt: z.optional(time),
@@ -42,9 +50,14 @@ export const replySchema = z.lazy(() =>
 );
 export type ReplyRecord = z.infer<typeof replySchema>;
 
+/** What a reply is, as against what has become of it. */
+export type ReplyContent = Pick<ReplyRecord, 'id' | 'host' | 'sessionId' | 'from' | 'at' | 'text'> &
+  Pick<ReplyRecord, 'dialogId' | 'order' | 'when' | 'notBefore' | 'entry'>;
+
 /** A reply as it travels, with its text as typed. */
-export interface Reply
-  extends Pick<ReplyRecord, 'id' | 'host' | 'sessionId' | 'from' | 'at' | 'text' | 'dialogId' | 'heldBack'> {
+export interface Reply extends ReplyContent, Pick<ReplyRecord, 'heldBack'> {
+  /** For a stop, the turn that it is to end. */
+  turn?: string | undefined;
   /** A digest of what the session had last said, and whether that was a question. */
   answers?: { turn: string; asks: boolean } | undefined;
   /** The text for the store, where it repeats something that its dialog masks. */

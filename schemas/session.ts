@@ -91,6 +91,24 @@ const quotaSchema = z.lazy(() =>
 );
 export type QuotaReading = z.infer<typeof quotaSchema>;
 
+/** One side's message. Only the agent's last one, and those that are unread, are kept whole. */
+const exchangeSchema = z.lazy(() =>
+  z.looseObject({
+    by: storedEnum(['person', 'agent']),
+    at: time,
+    text: z.string(),
+    /** It ended a turn with no question, and this host has not learnt that the person has read it. */
+    isUnread: z.optional(z.boolean()),
+  }),
+);
+export type Exchange = z.infer<typeof exchangeSchema>;
+
+/** What has changed in a checkout since a task began. `names` has the first few files. */
+const changesSchema = z.lazy(() =>
+  z.looseObject({ commits: count, files: count, added: count, removed: count, names: z.array(z.string()) }),
+);
+export type Changes = z.infer<typeof changesSchema>;
+
 export const sessionSchema = z.lazy(() =>
   z.looseObject({
     id: filled,
@@ -128,6 +146,18 @@ export const sessionSchema = z.lazy(() =>
     /** Its last message and the start of the person's last request, without their credentials. */
     message: text,
     request: text,
+    /** The start of the last prompt that asked for something, which a mere "yes" does not. */
+    task: text,
+    /** The last few, oldest first. */
+    exchanges: z.optional(z.array(exchangeSchema)),
+    /** As of the end of its last turn. */
+    changes: z.optional(changesSchema),
+    /** When its last turn began. A stop names that turn by it. */
+    turn: z.optional(time),
+    /** The person's stop ended that turn. */
+    wasStopped: z.optional(z.boolean()),
+    /** It has met a rate limit. With `state: running`, its client tries again by itself. */
+    limit: z.optional(z.looseObject({ resetsAt: z.optional(time) })),
     /** Another session has taken over its process, as after `/clear`. */
     isReplaced: z.optional(z.boolean()),
     cwd: z.string(),

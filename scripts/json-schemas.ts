@@ -5,10 +5,12 @@ import { configSchema } from '../schemas/config';
 import { dialogSchema, presenceSchema } from '../schemas/dialog';
 import { STORED_WORDS } from '../schemas/fields';
 import { hostSchema, overrideSchema } from '../schemas/fleet';
+import { lookSchema } from '../schemas/look';
 import { machineSchema } from '../schemas/machine';
 import { askSchema, needSchema } from '../schemas/need';
 import { pictureSchema } from '../schemas/picture';
 import { replySchema } from '../schemas/reply';
+import { reviewSchema } from '../schemas/review';
 import { rulingSchema } from '../schemas/ruling';
 import { seenSchema } from '../schemas/seen';
 import { sessionSchema } from '../schemas/session';
@@ -37,6 +39,8 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['snooze', snoozeSchema, 'A waiting session that the person has put off: snoozes/<name>.json in a store'],
   ['presence', presenceSchema, 'Whether the person is away: presence/person.json in a store'],
   ['seen', seenSchema, 'The defaults that the person has looked at: seen/<name>.json in a store'],
+  ['look', lookSchema, 'The turns and failures that the person has seen: looks/<name>.json in a store'],
+  ['review', reviewSchema, "A session's changes, sealed for the host that asked: reviews/<name>.json in a store"],
   ['key', hostKeySchema, "A host's public key: keys/<name>.json in a store"],
   ['signed', signedSchema, 'An answer or a reply for another host: signed/<id>.json in a store'],
   ['host', hostSchema, 'The health that a host last published: hosts/<name>.json in a store'],

@@ -1,3 +1,5 @@
+import type { Session } from '../../schemas/session';
+import type { Limits } from '../domain/sessions/rows';
 import type { Client } from './client';
 import * as registry from './registry';
 
@@ -14,9 +16,15 @@ export function hookNames(): string[] {
   return [...CLIENTS, ...extra].map(({ name }) => name);
 }
 
-/** Why no reply can reach this agent's sessions; nothing where one can. */
-export function whyNoReply(agent: string): string | undefined {
-  const client = clientNamed(agent);
-  if (client?.speak || client?.wakeHook) return undefined;
-  return `${client?.title ?? agent} offers no way to start a turn from outside.`;
+/** What a session's client cannot do from outside. */
+export function limitsOf(session: Session): Limits & { waitsOutLimits: boolean } {
+  const client = clientNamed(session.agent);
+  const offersNo = (what: string): string => `${client?.title ?? session.agent} offers no way to ${what} from outside.`;
+  return {
+    noReply: client?.speak || client?.wakeHook ? undefined : offersNo('start a turn'),
+    noReplyNow: client ? undefined : offersNo('reach a running turn'),
+    noStop: client?.stopping ? client.stopping.whyNot?.(session) : offersNo('end a turn'),
+    noResume: client?.resuming ? undefined : offersNo('start a session again'),
+    waitsOutLimits: client?.waitsOutLimits === true,
+  };
 }

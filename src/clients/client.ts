@@ -1,6 +1,6 @@
 import type { DialogAnswer, DialogContent } from '../../schemas/dialog';
 import type { Session } from '../../schemas/session';
-import type { Dialog, SessionEvent } from '../domain/sessions/transitions';
+import type { Dialog, SessionEvent, Settings } from '../domain/sessions/transitions';
 import type { Usage } from '../domain/sessions/usage';
 import type { Environment } from '../system/programs/run';
 import type { ClientSetup } from './common/setup-parts';
@@ -17,6 +17,8 @@ export interface HookEvent {
   carriesMessages: boolean;
   /** The model reads that output as the user's message, so it gets only a notice of ours or the person's proven words. */
   speaksAsUser?: boolean;
+  /** The tool call that starts or ends, as the client gives it. */
+  step?: { tool: unknown; input: unknown; hasEnded: boolean } | undefined;
   /** What has happened before this event and fired no hook. */
   unreported?: SessionEvent[] | undefined;
   /** What our MCP tool `needs_add` answered, where the event reports a successful call of it. */
@@ -32,6 +34,8 @@ export interface ClientDialog {
   dropsNoteOfAllow?: boolean;
   /** `respond` cannot pass on the note of a denial, which ends the turn, so the note goes as a reply. */
   dropsNoteOfDenial?: boolean;
+  /** `respond` itself ends the turn, for an answer with `stop`. */
+  endsTurn?: boolean | undefined;
   /** Called once the dialog is recorded, where the hook then waits. */
   onWaiting?(): void;
   /** Why there is no `respond`. */
@@ -65,12 +69,35 @@ export interface LiveStatus {
   at: number;
   /** An error ended its last turn. */
   hasFailed?: boolean;
+  /** That error's text, and when a limit that it met will reset. */
+  error?: string | undefined;
+  resetsAt?: number | undefined;
   /** It may wait on a dialog that fires no hook. This event stands in for the hook's. */
   unannounced?: Payload;
 }
 
 /** What a server that runs many sessions says of one. */
 export type ServerStatus = LiveStatus | 'gone';
+
+/** How a client's turn is ended from outside. Its plugin may do that too. */
+export interface Stopping {
+  /** What this event's hook prints to end the turn; nothing where it cannot. */
+  output?(payload: Payload): string | undefined;
+  /** Ends the turn at once. It throws where that failed. */
+  interrupt?(sessionId: string, env: Environment): Promise<void>;
+  whyNot?(session: Session): string | undefined;
+}
+
+/** How a session is started again. Of the flags that it was started with, all but `dropped` are given again. */
+export interface Resuming {
+  /** What goes before those flags. It must grant no more than the session had. */
+  args(sessionId: string, settings: Settings): string[];
+  /** The flags that pick a session, give a prompt or widen its permissions. */
+  dropped: RegExp;
+  /** The flags that take no value, and those that take several. */
+  switches?: RegExp;
+  lists?: RegExp;
+}
 
 /** How to tell that a command is an agent's. */
 export interface AgentSigns {
@@ -101,6 +128,8 @@ export interface Client extends AgentSigns {
   formatMessages(payload: Payload, messages: string[]): string;
   /** All that the dialog of this event asks. Load its code in a statement labelled `SETUP:`, which other bundles drop. */
   readDialog?(payload: Payload, env: Environment): ClientDialog | undefined;
+  /** What the agent said last in the turn of this dialog's event; nothing where that cannot be read. */
+  saidBefore?(payload: Payload, env: Environment): string | undefined;
   /** The client announces this dialog even where it never shows it, so its next tool call ends the dialog. */
   mayNeverShow?(dialog: Dialog): boolean;
 
@@ -124,6 +153,10 @@ export interface Client extends AgentSigns {
   speak?(sessionId: string, text: string, env: Environment): void | Promise<void>;
   /** Starts a turn in an idle session from outside, with a notice of ours. It throws where that failed. */
   wake?(sessionId: string, text: string, env: Environment): void;
+  stopping?: Stopping;
+  resuming?: Resuming;
+  /** After a rate limit whose reset it knows, it goes on by itself. */
+  waitsOutLimits?: boolean;
   /** A hook that waits in the background after a turn, and wakes the session by how it exits. */
   wakeHook?: {
     name: string;

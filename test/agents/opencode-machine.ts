@@ -8,7 +8,7 @@ const options = ['Red', 'Blue'].map((label) => ({ label, description: `A ${label
 const questions = [{ question: 'Which colours?', header: 'Colours', multiple: true, options }];
 
 /** Each version's own tools. OpenCode 2 calls an MCP server from a script. */
-const TOOLS = {
+export const TOOLS = {
   1: {
     shell: (command) => ({ tool: 'bash', input: { command, description: 'A step' } }),
     write: (filePath, content) => ({ tool: 'write', input: { filePath, content } }),
@@ -27,7 +27,7 @@ const TOOLS = {
 };
 
 /** Set-up runs while `opencode` is still version 1, so version 2 is always tested as an upgrade. */
-export async function prepare(machine: Machine, version: number, moreConfig = {}) {
+export async function prepare(machine: Machine, version: number, moreConfig = {}, rules = []) {
   const { shell, write, child, mcp } = TOOLS[version];
   const mock = {
     npm: '@ai-sdk/openai-compatible',
@@ -44,6 +44,7 @@ export async function prepare(machine: Machine, version: number, moreConfig = {}
     ...Object.fromEntries(QUIET.map((name) => [name, '1'])),
   };
   await machine.call('script', [
+    ...rules,
     ...REPLIES,
     { on: 'Use Postgres', text: 'Going on with Postgres.' },
     { on: 'please-wonder', text: 'Which database should I use?' },

@@ -78,6 +78,17 @@ function removeEntry(
   return rest;
 }
 
+/** Takes one entry out as a pop does, wherever it stands. */
+export function takeEntry(board: OpenBoard, key: string, id: string): void {
+  const take = (lines: StampedCollection<Line>): Line | undefined => {
+    const found = lineToPop(board, key, lines.readAll());
+    const entry = found && entriesOf(LINES.merger.prepare(found.line)).find((each) => entryIdOf(each) === id);
+    return entry && removeEntry(board, lines, found.name, entry);
+  };
+  const rest = withCollection(board.context.store, LINES, take, board.folder);
+  if (rest) announceChange(board, 'pop', rest);
+}
+
 export interface LeasedEntry {
   entry: string;
   /** Ends the lease, and removes the entry if it was handed over. */

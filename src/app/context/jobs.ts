@@ -8,6 +8,7 @@ export type Job =
   | { type: 'verdict'; sessionId: string; since: string; exchange: Exchange; facts: Facts }
   | { type: 'place'; sessionId: string }
   | { type: 'dialog'; agent: string; payload: Record<string, unknown>; isUnannounced?: true }
+  | { type: 'review'; sessionId: string; request: string; key: string }
   | { type: 'sort' }
   | { type: 'notify' }
   | { type: 'tick' }

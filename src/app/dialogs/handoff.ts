@@ -109,7 +109,12 @@ type Body = (DialogAnswer & { sealed?: string }) | null;
 export function sendAnswer(context: Context, { id, host, masked }: DialogView, answer: DialogAnswer): void {
   assertTrustedBy(context, host);
   const sealed = masked && seal(sealingKeyOf(context, host, false), JSON.stringify(answer));
-  sendSigned(context, host, id, JSON.stringify(sealed ? { decision: answer.decision, note: '', sealed } : answer));
+  sendSigned(
+    context,
+    host,
+    id,
+    JSON.stringify(sealed ? { decision: answer.decision, stop: answer.stop, note: '', sealed } : answer),
+  );
 }
 
 /** This host's last answer to a dialog of another, unless it is too old to count. */

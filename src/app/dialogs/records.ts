@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
 import type { DialogContent, DialogOutcome, DialogRecord } from '../../../schemas/dialog';
+import { LIMITS } from '../../../schemas/limits';
 import { dialogIdOf } from '../../domain/dialogs/content';
 import { orNothing, Refused } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import { namedBy, noMatch, resolveId } from '../../domain/resolve';
+import { keptMessage } from '../../domain/sessions/message';
 import { type CallDigests, dialogsOf, KEYED, picksDigest, type SessionEvent } from '../../domain/sessions/transitions';
-import { iso } from '../../domain/time';
+import { HOUR, iso, millis } from '../../domain/time';
 import { DIALOGS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
@@ -13,7 +16,8 @@ import { crypto } from '../../system/state/keys';
 import type { Context } from '../context/context';
 import { announce } from '../events/events';
 import { noteDialogStances } from '../needs/dialog-stances';
-import type { SessionChange } from '../sessions/records';
+import { notedTask } from '../sessions/changes';
+import { readSession, type SessionChange } from '../sessions/records';
 
 // What a masked dialog leaves out of the store: its exact text, and the key behind its masks. Both lie among the host's
 // keys in the state folder, which no sync carries and which set-up hides from an agent's sandbox.
@@ -60,6 +64,46 @@ export function exactTextOf(context: Context, dialogId: string): DialogContent |
   return exactTexts(context).read(`${dialogId}.json`);
 }
 
+/** A dialog with what led up to it. That is part of its content, so no agent can change it in the store afterwards. */
+export function withContext(context: Context, content: DialogContent, said: string | undefined): DialogContent {
+  const { sessionId } = context.caller;
+  const task = notedTask(context, sessionId)?.task ?? readSession(context, sessionId)?.task;
+  return { ...content, task, said: said && keptMessage(said, LIMITS.exchangeBytes) };
+}
+
+/** How long a denial is pointed out, where the same thing is asked again in its project. */
+const DENIAL_COUNTS_FOR = HOUR;
+
+type Asked = Pick<DialogRecord, 'content' | 'project'>;
+
+function denials({ env }: Context): StateFolder<string> {
+  return new StateFolder(env, 'denials');
+}
+
+/** A description is the agent's own, and changes when it tries again. */
+function denialName({ project, content: { tool, command, files, plan, questions, details = [] } }: Asked): string {
+  return fingerprint([
+    project,
+    tool,
+    command ?? files ?? plan ?? questions ?? details.filter(({ name }) => name !== 'description'),
+  ]);
+}
+
+export function deniedAt(context: Context, asked: Asked): string | undefined {
+  const at = orNothing(() => denials(context).read(denialName(asked)));
+  return millis(at) > context.now() - DENIAL_COUNTS_FOR ? at : undefined;
+}
+
+/** Notes the person's answer to a dialog of this host. `exact` is its content with no mask, where that is known. */
+export function noteAnswer(context: Context, record: DialogRecord, decision: string, exact = record.content): void {
+  noteDialogStances(context, record.id, exact, decision);
+  orNothing(() => {
+    const notes = denials(context);
+    notes.expire(({ mtimeMs }, name) => name === denialName(record) || mtimeMs < context.now() - DENIAL_COUNTS_FOR);
+    if (decision === 'deny') notes.write(denialName(record), iso(context.now()));
+  });
+}
+
 /** It refuses a copy whose content is not what its id was made from, as a sandboxed agent can write to the store. */
 export function findDialog(context: Context, text: string): DialogRecord {
   const dialogs = new Collection(context.store, DIALOGS);
@@ -103,7 +147,7 @@ export function followDialogs(context: Context, event: SessionEvent, { before, a
     const ended = id && !open.has(id) ? recordOutcome(context, id, { by: 'pane' }) : undefined;
     // No client reports a no in its pane. A dialog that is still open when its turn is over was not allowed.
     if (ended && (['prompt', 'turn-end', 'end'].includes(event.type) || (event.type === 'report' && event.isInterrupt)))
-      noteDialogStances(context, ended.id, ended.content, 'deny');
+      noteAnswer(context, ended, 'deny');
   }
   if (event.type !== 'tool-end' || !event.call.tool) return;
   const ran = before?.answeredCalls?.filter((call) => !after.answeredCalls?.some(({ id }) => id === call.id)) ?? [];

@@ -4,14 +4,14 @@ import { type AnswerInput, checkedAnswer, relabelled } from '../../domain/dialog
 import { type DialogView, dialogViewOf, type Sent } from '../../domain/dialogs/view';
 import { orNothing, Refused } from '../../domain/errors';
 import type { SessionView } from '../../domain/inbox/subject';
-import { withTrust } from '../../domain/sessions/rows';
+import { type SessionRow, withTrust } from '../../domain/sessions/rows';
 import { type DialogRow, dialogRowOf } from '../../domain/sessions/transitions';
 import { DAY, SECOND } from '../../domain/time';
 import { assertCanProve } from '../../store/proof/proof';
 import type { Context } from '../context/context';
 import { passGate } from '../events/events';
 import { dialogsOnScreen } from '../sessions/probe';
-import { readSession } from '../sessions/records';
+import { peekSession, readSession } from '../sessions/records';
 import { findSession } from '../status/status';
 import { assertTrustedBy, whyNotTrusted } from '../trust/keys';
 import { forgetDeadHandoffs, Handoff, sendAnswer, sentAnswer } from './handoff';
@@ -66,9 +66,20 @@ export function forgetEndedDialogs(context: Context): void {
   orNothing(() => forgetDeadHandoffs(context));
 }
 
+/** What the status leaves out of a session. */
+export function conversationOf(
+  context: Context,
+  { id, host, dialogs, message }: SessionRow,
+): Omit<SessionView, keyof SessionRow> {
+  const { exchanges = [], request = '' } = peekSession(context, id, host) ?? {};
+  const dialogId = dialogs.at(-1)?.id;
+  const said = dialogs.length > 0 ? dialogId && orNothing(() => findDialog(context, dialogId).content.said) : message;
+  return { request, said: said ?? '', exchanges: exchanges.map(({ by, at, text }) => ({ by, at, text })) };
+}
+
 export function showSession(context: Context, text: string): SessionView {
-  const { row, record } = findSession(context, text);
-  return { ...row, request: record.request ?? '' };
+  const { row } = findSession(context, text);
+  return { ...row, ...conversationOf(context, row) };
 }
 
 export type Answered = DialogView & { answer: DialogAnswer };

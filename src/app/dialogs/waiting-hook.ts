@@ -26,12 +26,11 @@ import { uniqueWord } from '../../system/files/atomic-write';
 import { pathOf } from '../../system/files/rooted-files';
 import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import type { Context } from '../context/context';
-import { noteDialogStances } from '../needs/dialog-stances';
 import { dialogsOnScreen } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
-import { acceptReply, newReply } from '../sessions/replies';
+import { acceptReply, acceptStop, newReply } from '../sessions/replies';
 import { Handoff, takeAnswer } from './handoff';
-import { keepExactText, keyedDigest, keyedDigests, keyedHasher, recordOutcome } from './records';
+import { deniedAt, keepExactText, keyedDigest, keyedDigests, keyedHasher, noteAnswer, recordOutcome } from './records';
 
 export function awayOf({ store }: Context): { away: boolean; unverified?: Unverified } {
   const { record, doubted } = readWord(store, PRESENCE, PRESENCE.name);
@@ -112,10 +111,11 @@ export function openDialog(
   const open = why ? dialogsOf(readSession(context, caller.sessionId) ?? {}) : [];
   if (open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
   const now = context.now();
-  const content = storable(context, asked.content);
+  const { project } = projectAndBranch(checkoutOf(caller.cwd));
+  const stored = storable(context, asked.content);
+  const content = { ...stored, deniedAt: deniedAt(context, { content: stored, project }) };
   const fields = { host: store.host, sessionId: caller.sessionId, since: iso(now), nonce: uniqueWord(), content };
   const id = dialogIdOf(fields);
-  const { project } = projectAndBranch(checkoutOf(caller.cwd));
   const record = firstVersion<DialogRecord>(store, { id, ...fields, project }, { by: 'agent', now });
   // The wait itself must be recorded even where its content cannot be.
   if (!orNothing(() => create(store, DIALOGS, id, record))) return { dialog: announced };
@@ -206,7 +206,9 @@ async function respond(context: Context, hook: WaitingHook, answer: DialogAnswer
   if (!isStillOpen(context, record)) return PANE_WAS_FIRST;
   try {
     // Against the client's own event, which is what this process made the record from.
-    const output = await asked.respond?.(withTrueLabels(hook, checkedAnswer(record.content, answer)));
+    const checked = withTrueLabels(hook, checkedAnswer(record.content, answer));
+    // A note could start a turn, so that of a stop waits for the next one.
+    const output = await asked.respond?.(checked.stop ? { ...checked, note: '' } : checked);
     if (output) print(output);
     return '';
   } catch (error) {
@@ -218,7 +220,7 @@ async function respond(context: Context, hook: WaitingHook, answer: DialogAnswer
 function recordAnswer(
   context: Context,
   hook: WaitingHook,
-  from: string,
+  { from, turn }: { from: string; turn: string | undefined },
   exact: DialogAnswer,
   stored: DialogAnswer,
 ): void {
@@ -226,12 +228,14 @@ function recordAnswer(
   const { decision, note, picks } = exact;
   // The client goes on at once, so its next hook may already have recorded this as answered in the pane.
   recordOutcome(context, id, { by: 'inbox', from, answer: stored }, true);
-  noteDialogStances(context, id, hook.asked.content, decision);
+  noteAnswer(context, hook.record, decision, hook.asked.content);
   const denied = decision === 'deny';
+  const said = { host, sessionId, from, text: note, masked: stored.note };
+  if (exact.stop) acceptStop(context, newReply(context, { ...said, order: 'stop', turn }), hook.asked.endsTurn);
   // A note that the client cannot take with the answer goes to the session as a reply.
-  if (note && (denied ? hook.asked.dropsNoteOfDenial : hook.asked.dropsNoteOfAllow)) {
+  else if (note && (denied ? hook.asked.dropsNoteOfDenial : hook.asked.dropsNoteOfAllow)) {
     const dialogId = denied ? undefined : id;
-    acceptReply(context, newReply(context, { host, sessionId, from, text: note, masked: stored.note, dialogId }));
+    acceptReply(context, newReply(context, { ...said, dialogId }));
   }
   const digest = picks && picksDigest(picks.map((pick) => pick.join(', ')));
   const isMasked = content.masked || !same(stored, exact);
@@ -248,11 +252,12 @@ export async function awaitAnswer(context: Context, hook: WaitingHook): Promise<
     if ('closed' in ending) return hook.report({ type: 'dialog-closed', id });
     if ('released' in ending) return hook.report({ type: 'dialog-released', id, why: ending.released });
     const { answer, from } = ending;
+    const turn = answer.stop ? peekSession(context, hook.record.sessionId)?.turn : undefined;
     refusal = await respond(context, hook, answer);
     if (refusal && refusal !== PANE_WAS_FIRST) return hook.report({ type: 'dialog-released', id, why: refusal });
     const exact = withTrueLabels(hook, answer);
     const stored = maskedAnswer(content.tooLarge ? content : hook.asked.content, exact, tagging(context));
-    if (!refusal) return recordAnswer(context, hook, from, exact, stored);
+    if (!refusal) return recordAnswer(context, hook, { from, turn }, exact, stored);
     recordOutcome(context, id, { by: 'pane', from, answer: stored });
     hook.report({ type: 'dialog-closed', id });
   } finally {

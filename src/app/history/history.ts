@@ -32,8 +32,8 @@ import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
 import { recordedProgress } from '../evidence/application';
 import { recordSeen } from '../needs/shown';
-import { replyRowsOf } from '../replies/reply';
 import { indexedReplies } from '../sessions/replies';
+import { replyRowsOf } from '../steering/reply';
 
 export const PAGE = 50;
 

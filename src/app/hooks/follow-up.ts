@@ -6,6 +6,7 @@ import { isProgramOf } from '../../clients/caller';
 import { messageOf } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import type { NeedWithRulings } from '../../domain/rulings/state';
+import { withInterjection } from '../../domain/sessions/conversation';
 import { lastTurnOf } from '../../domain/sessions/message';
 import { type SessionEvent, waitOf } from '../../domain/sessions/transitions';
 import { iso } from '../../domain/time';
@@ -19,6 +20,7 @@ import {
   runsPersonsCommands,
 } from '../../system/programs/processes';
 import { noteLastTurn, ProcessNote } from '../../system/state/notes';
+import { forgetSteps } from '../../system/state/session-folder';
 import type { Context } from '../context/context';
 import { promptNotices, startJob } from '../context/jobs';
 import { followDialogs } from '../dialogs/records';
@@ -26,8 +28,11 @@ import { stampPane } from '../needs/asker';
 import { withNeed } from '../needs/find';
 import { followSession } from '../outbox/carriers';
 import { isPending, needsOfSession } from '../outbox/news';
+import { beginTask } from '../sessions/changes';
 import { resumeWorkspace } from '../sessions/hosts';
+import { readWhereInView } from '../sessions/in-view';
 import { ownSessions } from '../sessions/indexed';
+import { noteLaunch } from '../sessions/launch';
 import { changeSession, readSession, type SessionChange } from '../sessions/records';
 import { announceWait, awaitsPlacing } from '../substates/place';
 
@@ -36,6 +41,7 @@ export function followUp(context: Context, event: SessionEvent, change: SessionC
   const { before, after } = change;
   if (event.type !== 'report') noteClientProcess(context, after, event.type === 'start' && event.followsClear);
   if (after.since !== before?.since) noteLastTurn(context.env, [context.store.root, after.id], lastTurnOf(after));
+  followTurn(context, event, change);
   announceWait(context, change);
   followDialogs(context, event, change);
   if (before && waitOf(before) && !waitOf(after)) promptNotices(context);
@@ -51,6 +57,26 @@ export function followUp(context: Context, event: SessionEvent, change: SessionC
   followSession(context, after);
   const hasMoved = after.pane && !same(after.pane, before?.pane);
   if (hasMoved) handTo(context, after, needsOfSession(context, after.id).filter(isPending));
+}
+
+/** Notes on this host what only a hook can know of a turn. */
+function followTurn(context: Context, event: SessionEvent, { before, after }: SessionChange): void {
+  if (after.turn !== before?.turn && event.type !== 'tool-start' && event.type !== 'tool-end')
+    forgetSteps(context.env, after.id);
+  if (event.type === 'start' || event.type === 'prompt') noteLaunch(context, after, event.settings);
+  const last = after.exchanges?.at(-1);
+  const isNewTask = last?.by === 'person' && last.text === after.task && last.at !== before?.exchanges?.at(-1)?.at;
+  if (isNewTask) beginTask(context, after);
+  if (event.type === 'turn-end' || event.type === 'end') readWhereInView(context, [after]);
+}
+
+/** A reply that a running turn was told is an exchange, but starts no turn and no task. */
+export function noteInterjection(context: Context, text: string): void {
+  changeSession(
+    context,
+    context.caller.sessionId,
+    (session) => session && withInterjection(session, text, iso(context.now())),
+  );
 }
 
 // A need names its asker by session and pane, and both can change under it.

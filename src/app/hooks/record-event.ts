@@ -42,7 +42,7 @@ export function recordEvent(
   const { env } = context;
   // A tool's hook runs many times in a turn, and nearly always finds the session running with nothing open.
   const peeked = event.type === 'tool-start' || event.type === 'tool-end' ? peekSession(context, sessionId) : undefined;
-  const isQuiet = peeked?.state === 'running' && !peeked.dialog;
+  const isQuiet = peeked?.state === 'running' && !peeked.dialog && !peeked.limit;
   if (isQuiet && !peeked.answeredCalls?.length) return undefined;
   const known = isQuiet ? peeked : readSession(context, sessionId);
   if (event.type === 'none' && known?.stamp) return undefined;

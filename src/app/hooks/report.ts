@@ -3,6 +3,7 @@ import { clientNamed } from '../../clients/all';
 import { ownSessionName } from '../../clients/caller';
 import { NeedsError, Refused } from '../../domain/errors';
 import { checkedWord } from '../../domain/text/words';
+import { noteStep } from '../../system/state/session-folder';
 import type { Context } from '../context/context';
 import { readSession } from '../sessions/records';
 import { enclosingProcess } from '../startup/open-context';
@@ -38,5 +39,7 @@ export function reportState(
   // Under a client's process, a report would let an agent's commands take any name.
   if (session && !enclosingProcess(env, store.root)?.client) noteReportingProcess(context, session, pid !== undefined);
   if (change) followUp(context, event, change);
+  // A report that changes nothing is still a sign of work.
+  else noteStep(env, sessionId, { at: context.now() });
   return session;
 }

@@ -1,9 +1,10 @@
 import { clientNamed } from '../../clients/all';
 import type { Client, ClientDialog, LinkedDialog, Payload } from '../../clients/client';
-import { messageOf } from '../../domain/errors';
+import { messageOf, orNothing } from '../../domain/errors';
 import { type Dialog, dialogsOf, isSameCall, type SessionEvent } from '../../domain/sessions/transitions';
 import type { Context } from '../context/context';
 import { type Job, startJob } from '../context/jobs';
+import { withContext } from '../dialogs/records';
 import { awaitAnswer, describedDialog, openDialog } from '../dialogs/waiting-hook';
 import { readSession } from '../sessions/records';
 import { hookContext, recordAndFollow } from './take-event';
@@ -13,9 +14,18 @@ async function takeDescribedDialog(
   context: Context,
   client: Client,
   described: Dialog,
-  asked: ClientDialog,
+  plain: ClientDialog,
+  payload: Payload,
   print?: (text: string) => void,
 ): Promise<void> {
+  const asked = {
+    ...plain,
+    content: withContext(
+      context,
+      plain.content,
+      orNothing(() => client.saidBefore?.(payload, context.env)),
+    ),
+  };
   const report = (event: SessionEvent): void => recordAndFollow(context, client, event);
   const { dialog, awaited } = openDialog(context, client, described, asked, print !== undefined);
   report({ type: 'dialog', dialog });
@@ -34,7 +44,7 @@ export async function takeDialog(
   print?: (text: string) => void,
 ): Promise<void> {
   const described = describedDialog(context, announced, asked.content);
-  if (!asked.link) return takeDescribedDialog(context, client, described, asked, print);
+  if (!asked.link) return takeDescribedDialog(context, client, described, asked, payload, print);
   recordAndFollow(context, client, { type: 'dialog', dialog: { ...described, whyNotHeld: 'it is still being read' } });
   startJob(context, { type: 'dialog', agent: client.name, payload });
 }
@@ -57,7 +67,8 @@ export async function takeLinkedDialog(
     // Linking takes a moment, in which the pane may have been first.
     const isOpen = dialogsOf(readSession(context, event.sessionId) ?? {}).some((each) => isSameCall(each, dialog));
     // No hook has recorded an unannounced dialog, so only the server shows that there is one.
-    if (isUnannounced ? asked.ended : isOpen) await takeDescribedDialog(context, client, dialog, asked, () => {});
+    if (isUnannounced ? asked.ended : isOpen)
+      await takeDescribedDialog(context, client, dialog, asked, payload, () => {});
   } finally {
     asked.close?.();
   }

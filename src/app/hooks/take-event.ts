@@ -3,16 +3,18 @@ import { LIMITS } from '../../../schemas/limits';
 import type { Session } from '../../../schemas/session';
 import type { Client, HookEvent, Payload } from '../../clients/client';
 import { messageOf, NeedsError, orNothing } from '../../domain/errors';
+import { fingerprint } from '../../domain/hash';
 import type { SessionEvent } from '../../domain/sessions/transitions';
 import { type Usage, withUsage } from '../../domain/sessions/usage';
-import { isMapping } from '../../domain/shape/values';
+import { isMapping, mappingIn, textIn } from '../../domain/shape/values';
 import { decodeOutput, readAtMost } from '../../system/files/read';
 import { type Environment, runProgram } from '../../system/programs/run';
 import { logError } from '../../system/state/logs';
+import { noteStep } from '../../system/state/session-folder';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
-import { carryFirst, MESSAGE_KINDS, pendingFor } from '../outbox/kinds';
-import type { Batch, Tell } from '../outbox/outbox';
+import { carryFirst, MESSAGE_KINDS, pendingFor, pendingStops } from '../outbox/kinds';
+import type { Batch, Moment, Tell } from '../outbox/outbox';
 import { canPluginSpeak, changeSession, newSession, peekSession } from '../sessions/records';
 import { openContextByEnvironment, storeDirOf } from '../startup/open-context';
 import { noteLost, noteUnread } from './missed-events';
@@ -20,6 +22,8 @@ import { recordEvent } from './record-event';
 
 /** Most events come between two tool calls and change nothing, so the rest is loaded only when it is needed. */
 const later = {
+  changes: () => require('../sessions/changes') as typeof import('../sessions/changes'),
+  orders: () => require('../outbox/orders') as typeof import('../outbox/orders'),
   followUp: () => require('./follow-up') as typeof import('./follow-up'),
   outbox: () => require('../outbox/outbox') as typeof import('../outbox/outbox'),
   place: () => require('../substates/place') as typeof import('../substates/place'),
@@ -102,7 +106,9 @@ export function recordAndFollow(context: Context, client: Client, event: Session
   const sender = { sessionId: context.caller.sessionId, agent: client.name };
   const plan = event.type === 'turn-end' ? later.verdict().planTurnCheck(context, event.turn) : undefined;
   const placed = (session: Session): Session => later.place().placedIfQuick(context, session);
-  const change = recordEvent(context, sender, event, plan?.finish ?? placed);
+  // It runs git, so it comes before the lock.
+  const changes = plan && later.changes().changesOf(context, sender.sessionId);
+  const change = recordEvent(context, sender, event, plan ? (session) => plan.finish({ ...session, changes }) : placed);
   if (!change) return;
   plan?.follow(change.after);
   later.followUp().followUp(context, event, change);
@@ -114,13 +120,45 @@ function* batchesFor(context: Context, client: Client, event: HookEvent, isTiedT
   const kinds = MESSAGE_KINDS.filter((kind) => carriesMessages && kind.isTiedToTurn === isTiedToTurn);
   const isBetweenTurns = change.type === 'turn-end' || (change.type === 'prompt' && !change.isFromPerson);
   const canSpeak = (): boolean => client.speak !== undefined || canPluginSpeak(context, sessionId);
-  for (const batch of pendingFor(context, sessionId, kinds, speaksAsUser ? 'repeated' : 'quick')) {
-    const { isPersonsWords, waitsForTurnEnd } = batch.kind;
-    // After the turn, the person's words are left to whatever can speak them as the user.
-    const carriesAll = isBetweenTurns && !(isPersonsWords && canSpeak());
-    const messages = batch.messages.filter((message) => carriesAll || !waitsForTurnEnd?.(message));
-    if (messages.length > 0) yield { ...batch, messages };
-  }
+  // After the turn, the person's words are left to whatever can speak them as the user.
+  const moment: Moment = {
+    mayStartTurn: () => isBetweenTurns && !canSpeak(),
+    isInTurn: () => change.type === 'prompt' || ('call' in change && !peekSession(context, sessionId)?.wasStopped),
+  };
+  yield* pendingFor(context, sessionId, kinds, speaksAsUser ? 'repeated' : 'quick', moment);
+}
+
+/** The keys of a tool's input that say best what it works on, best first. */
+const TELLING_KEYS = [
+  'command',
+  'cmd',
+  'file_path',
+  'filePath',
+  'pattern',
+  'path',
+  'url',
+  'query',
+  'description',
+  'code',
+];
+const MOST_IN_TARGET = 1000;
+
+/** Masking would slow every tool call, so that is left to whoever reads the step. */
+export function recordStep({ env, now }: Context, { sessionId, step }: HookEvent): void {
+  if (!step) return;
+  const { description: _description, ...input } = mappingIn(step.input);
+  const [tool, given] = [textIn(step.tool).slice(0, MOST_ID_CHARACTERS), mappingIn(step.input)];
+  const target = TELLING_KEYS.map((key) => textIn(given[key]))
+    .find(Boolean)
+    ?.slice(0, MOST_IN_TARGET);
+  noteStep(env, sessionId, { at: now(), tool, target, call: fingerprint([tool, input], 8), hasEnded: step.hasEnded });
+}
+
+/** Whether the person has stopped the turn of this event. `output` is what its hook can print to end the turn. */
+export function isStopped(context: Context, { sessionId }: HookEvent, output: string | undefined): boolean {
+  return (
+    pendingStops(context, sessionId).length > 0 && later.orders().carryStop(context, sessionId, output !== undefined)
+  );
 }
 
 /** Records one event of a client, and carries the session's messages. `tell` is called once at most. */
@@ -129,11 +167,16 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
   const tied = [...batchesFor(context, client, event, true)];
   const others = batchesFor(context, client, event, false);
   // Output that the model takes for the user's message may only point to what is not the person's own words.
-  const carry = (batch: Batch): boolean =>
-    speaksAsUser && !batch.kind.isPersonsWords
-      ? later.outbox().wakeOnce(context, batch, (notice) => tell([notice]))
-      : later.outbox().tellInHook(context, batch, tell);
-  let [hasTold, carriesReply] = [false, false];
+  let reply: string | undefined;
+  const carry = (batch: Batch): boolean => {
+    if (speaksAsUser && !batch.kind.isPersonsWords)
+      return later.outbox().wakeOnce(context, batch, (notice) => tell([notice]));
+    const told = later.outbox().tellInHook(context, batch, tell);
+    const words = told.flatMap((message) => batch.kind.steps().promptOf?.(message) ?? []);
+    if (words.length > 0) reply = words.join('\n\n');
+    return told.length > 0;
+  };
+  let hasTold = false;
   if (change.type === 'turn-end') {
     let isRecorded = false;
     try {
@@ -145,12 +188,10 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
         recordAndFollow(context, client, change);
         isRecorded = true;
       }
-      carriesReply = carryFirst(tied, carry);
-      hasTold = carriesReply || carryFirst(news, carry);
+      hasTold = carryFirst(tied, carry) || carryFirst(news, carry);
     } finally {
       // A message that is told at a turn's end continues that turn.
-      if (hasTold || !isRecorded)
-        recordAndFollow(context, client, hasTold ? { ...TURN_GOES_ON, carriesReply } : change);
+      if (hasTold || !isRecorded) recordAndFollow(context, client, hasTold ? { ...TURN_GOES_ON, reply } : change);
     }
     return;
   }
@@ -159,7 +200,8 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
     hasTold = carryFirst(tied, carry);
   } finally {
     try {
-      recordAndFollow(context, client, change.type === 'prompt' ? { ...change, carriesReply: hasTold } : change);
+      recordAndFollow(context, client, change.type === 'prompt' ? { ...change, reply } : change);
+      if (reply !== undefined && change.type !== 'prompt') later.followUp().noteInterjection(context, reply);
       if (addResult) later.followUp().adoptAddedNeed(context, addResult);
     } finally {
       // After the record has moved on, as that may hand this session the needs of the one before it.

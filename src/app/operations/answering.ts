@@ -1,22 +1,26 @@
-// The operations by which the person answers what waits: a need, a session or a dialog.
+// The operations by which the person answers what waits: a need or a dialog.
 import * as z from 'zod/mini';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
 import { type Answer, answerFields } from '../../domain/rulings/decide';
 import { checkedArguments } from '../../domain/shape/validate';
 import { answerAndFollow, closeLostAnswer, lostAnswers } from '../dialogs/lost-answers';
-import { revealDialog, showDialog, showSession } from '../dialogs/show';
+import { revealDialog, showDialog } from '../dialogs/show';
 import { isAway, setAway } from '../dialogs/waiting-hook';
 import { holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
-import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../replies/reply';
+import { type SnoozeOptions, snooze, snoozeNeed } from '../status/put-off';
 import {
-  dismissSession,
-  type SnoozeOptions,
-  snooze,
-  snoozeNeed,
-  snoozeSession,
-  undismissSession,
-} from '../status/put-off';
-import { byId, flag, knownOptions, needArguments, needRef, nothing, operation, text, withOutcome } from './operation';
+  byId,
+  flag,
+  ifUntil,
+  knownOptions,
+  needArguments,
+  needRef,
+  nothing,
+  operation,
+  snoozeFields,
+  text,
+  withOutcome,
+} from './operation';
 
 /** A need, with the `digest` of the ask that was read and a note for its ruling. */
 export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
@@ -24,9 +28,6 @@ export type ShownNeed = { id: string } & Pick<Answer, 'note' | 'digest'>;
 const ruleInput = z.strictObject({ id: needRef, ...answerFields() });
 const shownFields = { id: needRef, note: text, digest: text };
 const SHOWN = Object.keys(shownFields);
-const snoozeFields = { until: text, tz: text, clear: flag };
-/** For an undo: the `snoozedUntil` that it replaces, or empty for none. */
-const ifUntil = text;
 
 export const RULING = {
   /** `answer` is an option's key, or the parts of a ruling. */
@@ -87,65 +88,6 @@ export const RULING = {
     // The library has one method for this and for `sessions.snooze`, as the command line has one command.
     method: (_call, run) => (id: string, options: SnoozeOptions) =>
       run((context) => snooze(context, id, knownOptions(options, Object.keys(snoozeFields)) ?? {})),
-  }),
-};
-
-/** Two hosts can have a session with the same id. */
-function sessionOn({ host, id }: { host?: string | undefined; id: string }): string {
-  return host ? `${host}:${id}` : id;
-}
-
-export const SESSIONS = {
-  show: operation({
-    input: byId,
-    run: (context, { id }) => showSession(context, id),
-    route: { at: 'GET /sessions/:id' },
-  }),
-
-  snooze: operation({
-    input: z.strictObject({ id: z.string(), ...snoozeFields, ifUntil, host: text, since: text }),
-    who: { person: 'snooze' },
-    run: (context, { id, host, ...options }) => snoozeSession(context, sessionOn({ id, host }), options),
-    route: { at: 'POST /sessions/:id/snooze' },
-  }),
-
-  /** An agent may dismiss its own session. */
-  dismiss: operation({
-    input: z.strictObject({ id: z.string(), host: text, since: text, clear: flag }),
-    run: (context, { clear, since, ...session }) =>
-      (clear ? undismissSession : dismissSession)(context, sessionOn(session), since),
-    route: { at: 'POST /sessions/:id/dismiss' },
-  }),
-};
-
-export const REPLIES = {
-  /** As `needs reply`. Only the person's script may. */
-  send: operation({
-    input: z.strictObject({ id: z.string(), host: text, text: z.string(), question: text }),
-    who: { person: 'reply to a session' },
-    run: (context, input) => replyToSession(context, sessionOn(input), input.text, { question: input.question }),
-    route: { at: 'POST /sessions/:id/reply' },
-    method: (call) => (session: string, text: string, options?: ReplyOptions) =>
-      call({ id: session, host: undefined, text }, options),
-  }),
-
-  /** As `needs reply --send`: for a reply that was kept back. */
-  sendAnyway: operation({
-    input: z.strictObject({ id: z.string(), question: text }),
-    who: { person: 'send a reply' },
-    run: (context, { id, ...options }) => sendAnyway(context, id, options),
-    route: { at: 'POST /replies/:id/send' },
-  }),
-
-  /** Oldest first, delivered ones too. */
-  list: operation({ input: nothing, run: listReplies }),
-
-  /** As `needs reply --clear`. */
-  clear: operation({
-    input: byId,
-    who: { person: 'clear a reply' },
-    run: (context, { id }) => clearReply(context, id),
-    route: { at: 'POST /replies/:id/clear' },
   }),
 };
 

@@ -86,6 +86,9 @@ export const text = z.optional(z.string());
 export const flag = z.optional(z.boolean());
 export const byId = z.strictObject({ id: z.string() });
 export const nothing = z.strictObject({});
+export const snoozeFields = { until: text, tz: text, clear: flag };
+/** For an undo: the `snoozedUntil` that it replaces, or empty for none. */
+export const ifUntil = text;
 
 /** A need's id or a part of it. A screen gives the need's identity, which still finds it after a sync has renamed it. */
 export const needRef = z.union([z.string(), z.object({ id: z.string(), firstId: text, createdAt: z.string() })]);

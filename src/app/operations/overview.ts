@@ -11,15 +11,16 @@ import { firstFound, resolveId } from '../../domain/resolve';
 import type { Status } from '../../domain/sessions/roll-up';
 import type { SessionRow } from '../../domain/sessions/rows';
 import type { Context } from '../context/context';
-import { showDialog, showSession } from '../dialogs/show';
+import { conversationOf, showDialog } from '../dialogs/show';
 import { awayOf } from '../dialogs/waiting-hook';
 import { type History, type HistoryFilter, historyFilterSchema, readHistory } from '../history/history';
 import { searchNeeds } from '../needs/list';
 import { showNeed } from '../needs/show';
 import { markSeen } from '../needs/shown';
-import { listReplies } from '../replies/reply';
 import { type WithBlindSpots, withBlindSpots } from '../status/empty-list';
-import { fleetStatus, listedSessions } from '../status/status';
+import { recordLook } from '../status/looks';
+import { fleetStatus, indexedStatus, listedSessions } from '../status/status';
+import { listReplies } from '../steering/reply';
 import { byId, flag, nothing, operation, text } from './operation';
 
 export const STATUS = {
@@ -43,6 +44,14 @@ export const STATUS = {
     input: z.strictObject({ words: z.string() }),
     run: (context, { words }) => ({ ids: searchNeeds(context, words) }),
     route: { at: 'GET /search' },
+  }),
+
+  /** Records that the person has an inbox in front of them, and tells what has happened since they last had. */
+  look: operation({
+    input: nothing,
+    who: { person: 'record a look at the inbox' },
+    run: recordLook,
+    route: { at: 'POST /look' },
   }),
 
   away: operation({ input: nothing, run: awayOf, route: { at: 'GET /away' } }),
@@ -92,9 +101,9 @@ export interface Acted {
 function findSubject(context: Context, text: string): Subject {
   const sessions = (): SessionRow[] => listedSessions(context);
   const session = (): Subject => {
-    const row = resolveId('session', sessions(), text);
-    const { request } = showSession(context, `${row.host}:${row.id}`);
-    return sessionSubject({ ...row, request });
+    const status = indexedStatus(context, { countsDefaults: true });
+    const row = resolveId('session', status.sessions, text);
+    return sessionSubject({ ...row, ...conversationOf(context, row) }, status);
   };
   const lookUps = [
     () => askSubject(showNeed(context, text)),
@@ -116,7 +125,8 @@ function viewOfItem(subject: Subject, now: number): ItemView {
   const version = versionOf(subject);
   const offered = actions.map((action) => {
     const { name, label, keys, whyNot, prompt } = action;
-    const confirmation = confirmationOf(action)?.question;
+    const { question, shows } = confirmationOf(action) ?? {};
+    const confirmation = shows ? `${question}\n${shows}` : question;
     return {
       name,
       label,

@@ -5,11 +5,12 @@ import type { Call } from '../../domain/inbox/action';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import type { Context } from '../context/context';
-import { DIALOGS, LOST_ANSWERS, REPLIES, RULING, SESSIONS } from './answering';
+import { DIALOGS, LOST_ANSWERS, RULING } from './answering';
 import { ASKING } from './asking';
 import { BOARD } from './board';
 import { AS_GIVEN, fieldsOf, type Operation } from './operation';
 import { HISTORY, itemOperations, STATUS } from './overview';
+import { REPLIES, SESSIONS } from './sessions';
 import { SUBSTATES } from './substates';
 import { UPKEEP } from './upkeep';
 

@@ -105,6 +105,7 @@ export const statusShape = z.looseObject({
       cost: known,
     }),
   ),
+  unread: z.array(z.looseObject({ id: text, host: text, since: text, message: text })),
   snoozed: z.array(z.looseObject({ type: text, id: text, until: text })),
   undelivered: z.array(row),
   defaulted: z.array(row),

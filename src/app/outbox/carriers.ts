@@ -20,9 +20,19 @@ import { ownSessions } from '../sessions/indexed';
 import { probe } from '../sessions/probe';
 import { canBeWoken, canPluginSpeak, changeSession, peekSession } from '../sessions/records';
 import { gatherRows } from '../status/status';
-import { carryFirst, MESSAGE_KINDS, pendingFor } from './kinds';
+import { carryFirst, MESSAGE_KINDS, pendingFor, pendingStops } from './kinds';
 import { isPending, needsOfSession } from './news';
-import { type Batch, claimFrom, type Message, type MessageKind, type Steps, stillDue, wakeOnce } from './outbox';
+import { carryOutOrders, carryStop } from './orders';
+import {
+  type Batch,
+  claimFrom,
+  type Message,
+  type MessageKind,
+  type Steps,
+  stillDue,
+  WHILE_IDLE,
+  wakeOnce,
+} from './outbox';
 
 // The ways to a session that is idle, and so fires no hook. A client or its plugin speaks the person's words to it.
 // For anything else, a job or a waiting hook wakes it, and the hook of the turn that this starts tells the message.
@@ -61,7 +71,7 @@ async function speakTo(context: Context, session: SessionRow): Promise<void> {
   const stored = peekSession(context, session.id);
   const hasOnlyForms = stored?.dialog && canBeWoken(stored) && !stored.sideTurn?.isRunning;
   if (!client?.speak || (isInTurn(session) && !hasOnlyForms)) return;
-  const speech = claimSpeech(context, pendingFor(context, session.id, spokenKinds(), 'quick'));
+  const speech = claimSpeech(context, pendingFor(context, session.id, spokenKinds(), 'quick', WHILE_IDLE));
   if (!speech) return;
   try {
     await client.speak(session.id, speech.text, context.env);
@@ -84,13 +94,14 @@ function recheck(context: Context, sessionId: string, hasGone: boolean): Batch[]
 /** After a session's record has changed. Where it has become idle, a job speaks what is left. */
 export function followSession(context: Context, { id, agent, state }: Session): void {
   const hasWords = recheck(context, id, state === 'ended').some(({ kind }) => kind.isPersonsWords);
-  if (hasWords && state !== 'running' && clientNamed(agent)?.speak) startJob(context, { type: 'wake' });
+  const hasWork = (hasWords && clientNamed(agent)?.speak) || pendingStops(context, id).length > 0;
+  if (hasWork && state !== 'running') startJob(context, { type: 'wake' });
 }
 
 function wakeFromOutside(context: Context): void {
   const { env } = context;
   const batchesFor = ({ id, agent }: Session): Batch[] => [
-    ...pendingFor(context, id, wakingKinds(!clientNamed(agent)?.speak), 'full'),
+    ...pendingFor(context, id, wakingKinds(!clientNamed(agent)?.speak), 'full', WHILE_IDLE),
   ];
   const due = ownSessions(context).filter((session) => canBeWoken(session) && batchesFor(session).length > 0);
   const probed = probe(context, due);
@@ -108,6 +119,7 @@ function wakeFromOutside(context: Context): void {
 /** The job: it starts a turn in each idle session that has a message, where its client lets us do so from outside. */
 export async function wakeIdleSessions(context: Context): Promise<void> {
   const due = new Set(MESSAGE_KINDS.flatMap((kind) => kind.steps().sweep?.(context) ?? []));
+  await carryOutOrders(context);
   for (const session of due.size > 0 ? rowsHere(context).filter(({ id }) => due.has(id)) : []) {
     if (isGone(session)) recheck(context, session.id, true);
     else await speakTo(context, session);
@@ -120,15 +132,19 @@ interface PluginOffer {
   text: string;
   /** A message waits for the end of the turn, so the plugin should ask again. */
   isWaiting: boolean;
+  /** The person has stopped the running turn, which the plugin is to end. */
+  stops: boolean;
 }
 
 /** A plugin runs inside its client, and can speak there as the user. It asks for the text, and later reports on it. */
-export function claimForPlugin(context: Context, sessionId: string): PluginOffer {
+export function claimForPlugin(context: Context, sessionId: string, isBusy: boolean): PluginOffer {
   const kinds = peekSession(context, sessionId)?.wasInterrupted ? [] : spokenKinds();
-  const batches = [...pendingFor(context, sessionId, kinds, 'full')];
-  const isWaiting = batches.length > 0 && rowsHere(context).some((row) => row.id === sessionId && isInTurn(row));
+  const batches = [...pendingFor(context, sessionId, kinds, 'full', WHILE_IDLE)];
+  const stops = carryStop(context, sessionId, true);
+  const isWaiting =
+    batches.length > 0 && (isBusy || rowsHere(context).some((row) => row.id === sessionId && isInTurn(row)));
   const { messages = [], text = '' } = claimSpeech(context, isWaiting ? [] : batches) ?? {};
-  return { ids: messages.map(({ id }) => id), text, isWaiting };
+  return { ids: messages.map(({ id }) => id), text, isWaiting, stops };
 }
 
 /** `failure` is empty where the client took the text. What it refused is given up, as the plugin would retry at once. */
@@ -195,7 +211,7 @@ export async function waitToWake(context: Context, send: (notice: string) => voi
     // With its shell or its client gone nobody reads the output, and the one wake would be used up.
     if (isSuperseded() || presence === 'gone' || process.ppid !== parent || (pid && hasExited(pid))) return true;
     if (presence === 'busy') return !isInTurn && !awaitsWords() && !needsOfSession(context, sessionId).some(isPending);
-    const batches = pendingFor(context, sessionId, wakingKinds(awaitsWords()), 'repeated');
+    const batches = pendingFor(context, sessionId, wakingKinds(awaitsWords()), 'repeated', WHILE_IDLE);
     return carryFirst(batches, (batch) => wakeOnce(context, batch, send));
   };
   await setTimeout(HEAD_START_MS);

@@ -1,12 +1,15 @@
 import type { Reply } from '../../../schemas/reply';
-import { MINUTE } from '../../domain/time';
+import { fingerprint } from '../../domain/hash';
+import { MINUTE, millis } from '../../domain/time';
 import { needIdsOfSession, sessionIndexFolder } from '../../store/index/session-needs';
 import { readCache, writeCache } from '../../system/files/cache-file';
+import { listFolder } from '../../system/files/rooted-files';
 import { hasReliableFolderTimes, signatureOf } from '../../system/files/signature';
+import { isClaimed } from '../../system/state/folder';
 import { queuedReplies } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
 import type { News } from './news';
-import type { Batch, Look, MessageKind } from './outbox';
+import type { Batch, Look, Message, MessageKind, Moment } from './outbox';
 
 // The kinds of message, and how to list what is pending. Every hook loads this file; the rest is loaded on demand.
 
@@ -15,15 +18,30 @@ const later = {
   replies: () => require('./replies') as typeof import('./replies'),
 };
 
+/** With a quick look, the signatures are checked only where a name shows that something has come for this session. */
+function queuedFor(context: Context, sessionId: string, look: Look): Reply[] {
+  const isUntaken = (name: string): boolean =>
+    name.startsWith(fingerprint(`session ${sessionId}`, 12)) &&
+    !isClaimed(context.env, 'signed', name.replace('.json', ''));
+  if (look !== 'quick' || listFolder(context.store, 'signed').some(isUntaken))
+    later.replies().acceptSignedReplies(context, sessionId);
+  return queuedReplies(context.env, sessionId);
+}
+
+/** A stop has no text for the agent, so no carrier claims it: `orders.ts` has it until its turn has ended. */
+export function pendingStops(context: Context, sessionId: string): Reply[] {
+  return queuedFor(context, sessionId, 'quick').filter(({ order }) => order === 'stop');
+}
+
 /** What the person has typed for a session, and the note of an answer that its client could not pass on. */
 const REPLIES: MessageKind<Reply> = {
   isPersonsWords: true,
   isTiedToTurn: true,
-  pending(context, sessionId, look) {
-    if (look !== 'quick') later.replies().acceptSignedReplies(context, sessionId);
-    return queuedReplies(context.env, sessionId);
+  pending: (context, sessionId, look) => queuedFor(context, sessionId, look).filter(({ order }) => !order),
+  fits({ dialogId, when, notBefore }, { isInTurn, mayStartTurn }, now) {
+    if (dialogId || when === 'next-turn') return Boolean(dialogId) || isInTurn();
+    return millis(notBefore) <= now && ((when === 'now' && isInTurn()) || mayStartTurn());
   },
-  waitsForTurnEnd: ({ dialogId }) => !dialogId,
   steps: () => later.replies().REPLY_STEPS,
 };
 
@@ -59,9 +77,16 @@ const NEWS: MessageKind<News> = {
 export const MESSAGE_KINDS: MessageKind[] = [REPLIES, NEWS];
 
 /** The pending messages, kind by kind. A kind is looked at only once the batches before it have been passed over. */
-export function* pendingFor(context: Context, sessionId: string, kinds: MessageKind[], look: Look): Generator<Batch> {
+export function* pendingFor(
+  context: Context,
+  sessionId: string,
+  kinds: MessageKind[],
+  look: Look,
+  moment?: Moment,
+): Generator<Batch> {
   for (const kind of kinds) {
-    const messages = kind.pending(context, sessionId, look);
+    const fits = (message: Message): boolean => !moment || (kind.fits?.(message, moment, context.now()) ?? true);
+    const messages = kind.pending(context, sessionId, look).filter(fits);
     if (messages.length > 0) yield { kind, sessionId, messages };
   }
 }

@@ -18,6 +18,16 @@ export interface Message {
  */
 export type Look = 'quick' | 'repeated' | 'full';
 
+/** When a carrier would tell a message. It is asked only where one is pending. */
+export interface Moment {
+  /** The carrier may give the session its next turn. */
+  mayStartTurn(): boolean;
+  /** A turn is running or beginning, so the message would start none. */
+  isInTurn(): boolean;
+}
+
+export const WHILE_IDLE: Moment = { mayStartTurn: () => true, isInTurn: () => false };
+
 /** The part of a kind that every hook loads. It must cost next to nothing where no message is pending. */
 export interface MessageKind<M extends Message = Message> {
   /** It is the person's own proven words, so it may reach the model as the user's message. */
@@ -26,8 +36,8 @@ export interface MessageKind<M extends Message = Message> {
   isTiedToTurn: boolean;
   /** Oldest first. */
   pending(context: Context, sessionId: string, look: Look): M[];
-  /** Whether a hook must leave this message until the turn is over. */
-  waitsForTurnEnd?(message: M): boolean;
+  /** Without it, any moment will do. */
+  fits?(message: M, moment: Moment, now: number): boolean;
   steps(): Steps<M>;
 }
 
@@ -37,6 +47,8 @@ export interface Steps<M extends Message = Message> {
   textOf(message: M): string;
   /** The message as the user would type it, where that differs. */
   wordsOf?(message: M): string;
+  /** The same, where it counts as the person's next prompt. */
+  promptOf?(message: M): string | undefined;
   /** Short notices of ours that start a turn, and say where to read the messages. One is sent for each key. */
   wakesFor(context: Context, sessionId: string, messages: M[]): { key: string; notice: string }[];
   /** Checks it once more, just before it goes. A message that can never go is taken out of the outbox here. */
@@ -93,10 +105,10 @@ export function claimFrom(context: Context, { kind, messages }: Batch, most = Nu
 /** Hands texts to the agent. They count as told once it has returned. */
 export type Tell = (texts: string[]) => void;
 
-/** Claims, tells and confirms as much as fits in a hook's output. It gives false where nothing was told. */
-export function tellInHook(context: Context, batch: Batch, tell: Tell): boolean {
+/** Claims, tells and confirms as much as fits in a hook's output. It gives what was told. */
+export function tellInHook(context: Context, batch: Batch, tell: Tell): Message[] {
   const steps = batch.kind.steps();
-  const carry = (context: Context): boolean => {
+  const carry = (context: Context): Message[] => {
     const claimed = claimFrom(context, batch, LIMITS.hookCharacters);
     try {
       if (claimed.length > 0) tell(claimed.map(steps.textOf));
@@ -105,7 +117,7 @@ export function tellInHook(context: Context, batch: Batch, tell: Tell): boolean 
       throw error;
     }
     for (const message of claimed) steps.confirm(context, message);
-    return claimed.length > 0;
+    return claimed;
   };
   if ('take' in steps.claim) return carry(context);
   return withLock(context.store, steps.claim.lock, (store) => carry({ ...context, store }));

@@ -1,7 +1,7 @@
 import { MOST_REPLY_CHARACTERS, type Reply } from '../../../schemas/reply';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { type LastTurn, lastTurnOf } from '../../domain/sessions/message';
-import { endOfReply, isReplyId, whyKeptBack } from '../../domain/sessions/replies';
+import { ENTRY_HAS_GONE, endOfReply, isReplyId, startsTurn, whyKeptBack } from '../../domain/sessions/replies';
 import { iso } from '../../domain/time';
 import { unseal } from '../../system/state/keys';
 import { forgetOldTurns, notedLastTurn } from '../../system/state/notes';
@@ -14,24 +14,30 @@ import {
   queuedReplies,
   repliesAt,
 } from '../../system/state/reply-queue';
+import { entryToHandOut, takeHandedOut } from '../board/hand-out';
 import type { Context } from '../context/context';
+import { type Job, startJob } from '../context/jobs';
 import { readSession } from '../sessions/records';
-import { acceptReply, isTakenBack, keepBack, readReply, recordReply } from '../sessions/replies';
+import { acceptReply, acceptStop, isTakenBack, keepBack, readReply, recordReply } from '../sessions/replies';
 import { isFresh, sessionsWithArrivals, subjectOfReply, takeSigned } from '../trust/keys';
 import { cutForHook, type Steps } from './outbox';
 
 // A reply is pending for as long as it is in this machine's queue. Its record in the store only shows what became of it.
 
-/** Queues the replies that trusted hosts have signed for a session of this one. */
+type Request = Pick<Job & { type: 'review' }, 'request' | 'key'>;
+
+/** Queues the replies that trusted hosts have signed for a session of this one, and answers their requests for its diff. */
 export function acceptSignedReplies(context: Context, sessionId: string): void {
   for (const signed of takeSigned(context, subjectOfReply(sessionId))) {
-    const reply = orNothing<Reply>(() => JSON.parse(unseal(context.env, signed.body) ?? ''));
+    const reply = orNothing<Reply & { review?: Request }>(() => JSON.parse(unseal(context.env, signed.body) ?? ''));
+    if (reply?.review && isFresh(signed, context.now()))
+      startJob(context, { ...reply.review, type: 'review', sessionId });
     if (!reply || !isReplyId(reply.id)) continue;
     const record = readReply(context, reply.id);
     // The state folder, which knows what was taken, may have come back from a backup.
     if (record?.deliveredAt || record?.expiredAt) continue;
-    if (isFresh(signed, context.now())) acceptReply(context, reply);
-    else recordReply(context, reply, { expiredAt: iso(context.now()) });
+    if (!isFresh(signed, context.now())) recordReply(context, reply, { expiredAt: iso(context.now()) });
+    else (reply.order === 'stop' ? acceptStop : acceptReply)(context, reply);
   }
 }
 
@@ -47,6 +53,8 @@ function whyNotNow(context: Context, reply: Reply, isCopy: boolean): string | un
   if (isCopy) return 'it came back from a backup, and may have been delivered already';
   const isDelivered = (id: string): unknown => provenReply(context.env, id, ['taken', 'delivered']);
   if (reply.replaces?.some(isDelivered)) return 'the reply that you sent before it was delivered after all';
+  if (reply.entry && entryToHandOut(context, reply.entry, reply.host)?.text.trim() !== reply.text)
+    return ENTRY_HAS_GONE;
   return whyKeptBack(reply, lastTurnHere(context, reply.sessionId));
 }
 
@@ -67,7 +75,7 @@ function isDeliverable(context: Context, reply: Reply): boolean {
 }
 
 function recordDelivery(context: Context, reply: Reply): void {
-  moveReply(context.env, reply.id, 'taken', 'delivered');
+  if (moveReply(context.env, reply.id, 'taken', 'delivered') && reply.entry) takeHandedOut(context, reply.entry);
   recordReply(context, reply, { deliveredAt: iso(context.now()), failure: undefined });
 }
 
@@ -86,10 +94,15 @@ function bringRecordsUpToDate(context: Context): void {
   }
 }
 
-export function describeReply({ id, dialogId, text }: Reply): string {
+const DEEDS = {
+  now: 'sent this from their inbox, for you to act on now',
+  'next-turn': 'stopped your last turn, with this note',
+};
+
+export function describeReply({ id, dialogId, when, text }: Reply): string {
   const what = dialogId
     ? 'allowed your last request from their inbox, and added this note'
-    : 'replied from their inbox';
+    : ((when && DEEDS[when]) ?? 'replied from their inbox');
   return `The person ${what} (${id}):\n${text}`;
 }
 
@@ -98,6 +111,7 @@ export const REPLY_STEPS: Steps<Reply> = {
   textOf: (reply) =>
     describeReply({ ...reply, text: cutForHook(reply.text, MOST_REPLY_CHARACTERS, `wait ${reply.id}`) }),
   wordsOf: ({ text }) => text,
+  promptOf: (reply) => (startsTurn(reply) ? reply.text : undefined),
   wakesFor: (_context, _sessionId, replies) =>
     replies.map(({ id }) => ({
       key: id,

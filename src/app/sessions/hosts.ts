@@ -1,4 +1,5 @@
 import type { Host, Override } from '../../../schemas/fleet';
+import type { Look } from '../../../schemas/look';
 import type { Machine } from '../../../schemas/machine';
 import type { Session } from '../../../schemas/session';
 import { NeedsError, orNothing } from '../../domain/errors';
@@ -12,7 +13,7 @@ import { shellWord } from '../../domain/text/shell-words';
 import { checkedWord } from '../../domain/text/words';
 import { iso, millis, timeAfter } from '../../domain/time';
 import { liveNeeds } from '../../store/index/needs';
-import { HOSTS, MACHINES, OVERRIDES, overrideName, SNOOZES } from '../../store/kinds/all';
+import { HOSTS, LOOKS, MACHINES, OVERRIDES, overrideName, SNOOZES } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
 import { say, wordsAmong } from '../../store/proof/proof';
 import { Collection, type Damaged } from '../../store/records/collection';
@@ -187,4 +188,10 @@ export function readMarks(context: Context, sessions: ReadonlyMap<string, Sessio
       noteDoubt(doubted.record.target, doubted, 'dismissal', 'dismiss');
   }
   return marks;
+}
+
+/** What the person has seen on each machine whose word counts here. One that is damaged only leaves more unread. */
+export function readLooks({ store }: Context): { looks: Look[] } {
+  const words = wordsAmong(store, LOOKS, new Collection(store, LOOKS).readAll().records);
+  return { looks: [...words.values()].flatMap(({ record }) => record ?? []) };
 }

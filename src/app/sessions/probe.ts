@@ -5,6 +5,7 @@ import type { LiveStatus, Payload } from '../../clients/client';
 import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { openDialogsOf } from '../../domain/sessions/mark';
+import { redactedStart } from '../../domain/sessions/message';
 import { SILENT_AFTER } from '../../domain/sessions/rows';
 import { reportedAt } from '../../domain/sessions/transitions';
 import { iso, millis } from '../../domain/time';
@@ -44,7 +45,10 @@ function withLiveStatus(now: number, session: Session, status: LiveStatus, earli
   if (!status.status || !(isNewer || (status.status === 'waiting' && !mayLag))) return { health: 'alive', of };
   const since = earlier?.status === status.status ? earlier.since : iso(Math.floor(status.at));
   const live = { status: status.status, since, waitingFor: status.waitingFor };
-  return { health: 'alive', of, live: status.hasFailed ? { ...live, hasFailed: true } : live };
+  if (!status.hasFailed) return { health: 'alive', of, live };
+  const { error, resetsAt } = status;
+  const failure = { error: error && redactedStart(error, 500), resetsAt: orNothing(() => iso(resetsAt ?? Number.NaN)) };
+  return { health: 'alive', of, live: { ...live, hasFailed: true, ...failure } };
 }
 
 /** A job reads and records the dialog. It is tried once, until the session changes. */

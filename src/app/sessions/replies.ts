@@ -4,23 +4,25 @@ import { progressOf } from '../../domain/merge/mergers';
 import { by } from '../../domain/order';
 import { projectOf } from '../../domain/projects';
 import { redactedStart } from '../../domain/sessions/message';
-import { endOfReply } from '../../domain/sessions/replies';
-import { iso, millis } from '../../domain/time';
+import { contentOfReply, endOfReply } from '../../domain/sessions/replies';
+import { DAY, iso, millis } from '../../domain/time';
 import { type IndexedFolder, readIndexed } from '../../store/index/outlines';
 import { REPLIES } from '../../store/kinds/all';
 import { doubtAbout } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { uniqueWord } from '../../system/files/atomic-write';
+import { StateFolder } from '../../system/state/folder';
 import { provenReply, repliesAt, saveReply } from '../../system/state/reply-queue';
 import type { Context } from '../context/context';
+import { startJob } from '../context/jobs';
 import { readSession } from './records';
 
 type SentReply = Omit<Reply, 'heldBack'>;
 
 /** A reply as the store may keep it, with its secrets masked. */
-export function shownReply({ id, host, sessionId, from, at, text, masked, dialogId }: SentReply): ReplyRecord {
-  return { id, host, sessionId, from, at, text: redactedStart(masked ?? text, MOST_REPLY_CHARACTERS), dialogId };
+export function shownReply(reply: SentReply): ReplyRecord {
+  return { ...contentOfReply(reply), text: redactedStart(reply.masked ?? reply.text, MOST_REPLY_CHARACTERS) };
 }
 
 export function readReply({ store }: Context, id: string): ReplyRecord | undefined {
@@ -93,6 +95,28 @@ export function recordReply(context: Context, reply: SentReply, progress: Partia
 export function acceptReply(context: Context, reply: Reply): ReplyRecord {
   saveReply(context.env, reply, 'queued');
   return recordReply(context, reply, { acceptedAt: iso(context.now()) });
+}
+
+function toldStops({ env }: Context): StateFolder<string> {
+  return new StateFolder(env, 'replies/stops');
+}
+
+/** A client has been told to end the turn of this stop. */
+export function noteStopTold(context: Context, { id }: Reply): void {
+  toldStops(context).expire(({ mtimeMs }) => mtimeMs < Date.now() - DAY);
+  toldStops(context).write(id, '');
+}
+
+export function stopToldAt(context: Context, { id }: Reply): number | undefined {
+  return toldStops(context).writtenAt(id);
+}
+
+/** As `acceptReply`, with the job that carries the stop out. `isTold` where the client is ending the turn already. */
+export function acceptStop(context: Context, stop: Reply, isTold = false): ReplyRecord {
+  if (isTold) noteStopTold(context, stop);
+  const record = acceptReply(context, stop);
+  startJob(context, { type: 'wake' });
+  return record;
 }
 
 /** Keeps a reply from its session until the person sends it anyway. The caller must have taken it from the queue, or be its author. */

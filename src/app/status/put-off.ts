@@ -93,8 +93,8 @@ export function snoozeSession(
   const row = find();
   if (until) assertNotMovedOn(row, options.since);
   if (until || row.snoozedUntil) assertSameSnooze(`Session ${row.id}`, row.snoozedUntil, options);
-  if (until && row.mark !== 'needs-you')
-    throw new Refused(`Session ${row.id} is not waiting for you.`, 'Only a waiting session can be snoozed.');
+  if (until && row.mark !== 'needs-you' && !row.stalled)
+    throw new Refused(`Session ${row.id} is not waiting for you.`, 'Only a waiting or stalled session can be snoozed.');
   // The session and the need that it waits on count as one ask.
   if (row.foldedInto) snoozeNeed(context, row.foldedInto, options);
   else if (until || row.snoozedUntil) {

@@ -3,7 +3,7 @@ import type { Config } from '../../../schemas/config';
 import type { Host } from '../../../schemas/fleet';
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
-import { whyNoReply } from '../../clients/all';
+import { limitsOf } from '../../clients/all';
 import { fingerprint } from '../../domain/hash';
 import { resolveId } from '../../domain/resolve';
 import { blindSpot } from '../../domain/sessions/causes';
@@ -27,7 +27,9 @@ import { missedEvents } from '../../system/state/notes';
 import { provenReply } from '../../system/state/reply-queue';
 import { everyBoard } from '../board/read';
 import type { Context } from '../context/context';
-import { liftOutlivedStops, noteHeartbeat, publishMachine, readMarks, sharedNames } from '../sessions/hosts';
+import { withActivity } from '../sessions/activity';
+import { liftOutlivedStops, noteHeartbeat, publishMachine, readLooks, readMarks, sharedNames } from '../sessions/hosts';
+import { readWhereInView } from '../sessions/in-view';
 import { type IndexedSessions, include, includeNamed, includeWhere, indexedSessions } from '../sessions/indexed';
 import { type ProbeOptions, probe } from '../sessions/probe';
 import { withVerifiedDialogs } from '../sessions/records';
@@ -43,6 +45,8 @@ interface StatusOptions extends Pick<ProbeOptions, 'slow'> {
   onlyCounts?: boolean;
   /** For a caller that lists no defaults. They are then left out of `defaulted` and `undelivered`, and are in `unlisted`. */
   countsDefaults?: boolean;
+  /** A finished turn whose pane is in view is marked as read. */
+  looksAtPanes?: boolean;
   /** What the caller could not read, among records that the status may not look at. */
   alsoUnreadable?: Fleet['unreadable'];
 }
@@ -84,16 +88,21 @@ export function gatherSessions(context: Context, options: StatusOptions = {}, na
   if (!options.onlyCounts) includeStopped(indexed, marks.overrides);
   if (naming !== undefined) includeNamed(indexed, naming);
   const sessions = [...indexed.active.values()];
+  const probed = probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) });
+  // The pane of a session that is gone shows something else.
+  const live = sessions.filter(({ id, state }) => state !== 'ended' && probed.get(id)?.health === 'alive');
+  if (options.looksAtPanes && readWhereInView(context, live)) return gatherSessions(context, options, naming);
   const set = statesInForce(context);
   const hostNames = [...new Set(options.onlyCounts ? [] : sessions.map(({ host }) => host))];
   const notTrusted = new Map(hostNames.map((host) => [host, whyNotTrusted(context, host)]));
   return {
     here: store.host,
-    obstacles: { ofHost: (host) => notTrusted.get(host), ofAgent: whyNoReply },
+    obstacles: { ofHost: (host) => notTrusted.get(host), ofClient: limitsOf },
     rows: [],
     sessions: options.onlyCounts ? sessions : sessions.map((session) => withVerifiedDialogs(context, session)),
     olderQuota: indexed.summary.quota,
-    probed: probe(context, sessions, { slow, published: hosts.find(({ host }) => host === store.host) }),
+    probed: withActivity(context, sessions, probed),
+    ...(sessions.some(({ exchanges }) => exchanges) && readLooks(context)),
     hosts,
     ...marks,
     overrides: standing(marks.overrides, { hosts, sessions, rows: [] }),
@@ -169,7 +178,7 @@ export function listedSessions(context: Context): SessionRow[] {
 
 /** The answer to "does anything need me?", for every face. */
 export function fleetStatus(context: Context, options: StatusOptions = {}): Status {
-  const status = indexedStatus(context, options);
+  const status = indexedStatus(context, { ...options, looksAtPanes: context.caller.role === 'person' });
   // Another program may have edited a closed need or an old session, which would then be the only ask.
   // "No asks for now" and "no asks in this project" are as calm as "all clear".
   const isCalm = status.needsYou === 0 && status.blindSpots.length === 0;
@@ -186,7 +195,7 @@ export function topicNameOf({ notify }: Config): string | undefined {
 /** Publishes the health of this host's sessions. It always writes, as other hosts take an old record for silence. */
 export function publishHealth(context: Context, live?: LiveNeeds): void {
   const { store } = context;
-  const fleet = gatherSessions(context, { slow: true, onlyCounts: true });
+  const fleet = gatherSessions(context, { slow: true, onlyCounts: true, looksAtPanes: true });
   const now = context.now();
   const { rows } = live ?? liveNeeds(store, now);
   const open = rows.filter(({ status, pane }) => status === 'open' && pane.host === store.host).map(({ id }) => id);

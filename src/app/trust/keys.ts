@@ -116,7 +116,7 @@ export function sealingKeyOf(context: Context, host: string, hasSecret: boolean)
   if (!expected) setListedKey(env, 'known', host, publicKey);
   if (!expected || expected === publicKey || !hasSecret) return sealing.key;
   throw new Refused(
-    `The reply holds a secret, and the key of ${host} has changed. Nothing was sent.`,
+    `That holds a secret, and the key of ${host} has changed. Nothing was sent.`,
     `Leave the secret out, or check the new key with \`${trustCommand(host)}\`.`,
   );
 }

@@ -17,6 +17,7 @@ import { update } from '../../store/records/update';
 import { tidyRecords } from '../../store/records/upkeep';
 import { storeExists } from '../../store/store';
 import { logError } from '../../system/state/logs';
+import { forgetOldSessions } from '../../system/state/session-folder';
 import type { Context } from '../context/context';
 import { promptNotices } from '../context/jobs';
 import { forgetEndedDialogs } from '../dialogs/show';
@@ -25,6 +26,7 @@ import { startCountingDefaults } from '../needs/shown';
 import { wakeIdleSessions } from '../outbox/carriers';
 import { setWorkspaceState, sharedNames } from '../sessions/hosts';
 import { ownSessions } from '../sessions/indexed';
+import { forgetReadTurns } from '../status/looks';
 import { fleetStatus, gatherSessions, publishHealth } from '../status/status';
 import { sortWaits } from '../substates/place';
 import { syncStore } from '../sync/sync';
@@ -78,6 +80,12 @@ function tidy(context: Context): void {
   tidyRecords(store, now());
   forgetEndedDialogs(context);
   forgetOldStances(store, now());
+  forgetReadTurns(context);
+  forgetOldSessions(
+    context.env,
+    ownSessions(context).map(({ id }) => id),
+    now(),
+  );
   // So that no `add` has to read what a large sync brought.
   new RepeatIndex(new NeedReader(store), { mustBeWhole: true });
   // After the removal, so that the next sync carries the end to the peers before the record goes.

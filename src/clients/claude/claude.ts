@@ -6,7 +6,7 @@ import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { expandPath, homeOf } from '../../system/files/places';
 import { type Environment, runProgram } from '../../system/programs/run';
 import type { Client, LiveStatus } from '../client';
-import { additionalContext, locateProcess } from '../common/hook-protocol';
+import { additionalContext, END_TURN, locateProcess } from '../common/hook-protocol';
 import { readClaudeEvent } from './events';
 
 function settingsFile(env: Environment, cwd: string): string {
@@ -73,6 +73,23 @@ export const claude: Client = {
   formatMessages: additionalContext,
   readDialog: (payload, env) =>
     (require('./dialog') as typeof import('./dialog')).claudeDialog(payload, env, isPrintMode(env)),
+  saidBefore: (payload) => (require('./transcript') as typeof import('./transcript')).saidBefore(payload),
+  stopping: { output: ({ hook_event_name }) => (/^PostTool/.test(textIn(hook_event_name)) ? END_TURN : undefined) },
+  resuming: {
+    // A key in its pane can change the mode with no event, so any wider one is not taken on trust.
+    args: (id, { permissionMode: mode = '' }) => [
+      '--resume',
+      id,
+      '--permission-mode',
+      /^(plan|dontAsk)$/.test(mode) ? mode : 'default',
+    ],
+    dropped:
+      /^(-[crpw]|--(continue|resume|session-id|fork-session|from-pr|teleport|print|\w+-format|worktree|tmux|bg|background|permission-mode|[\w-]*skip-permissions))$/,
+    switches:
+      /^--(no-[\w-]+|bare|brief|chrome|ide|verbose|restricted|safe-mode|strict-mcp-config|disable-slash-commands)$/,
+    lists: /^--((dis)?allowed(Tools|-tools)|tools|add-dir|mcp-config|betas)$/,
+  },
+  waitsOutLimits: true,
   locate(env, knownPane, pid) {
     const named = /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined;
     const location = locateProcess(env, knownPane, pid ?? named);

@@ -72,7 +72,8 @@ function formAnswers(input: Payload, { picks = [], note }: DialogAnswer): object
 }
 
 function decisionOf(payload: Payload, type: DialogContent['type'], answer: DialogAnswer): object {
-  if (answer.decision === 'deny') return { behavior: 'deny', message: answer.note || 'The person said no.' };
+  if (answer.decision === 'deny')
+    return { behavior: 'deny', message: answer.note || 'The person said no.', interrupt: answer.stop };
   if (type === 'form') return { behavior: 'allow', updatedInput: formAnswers(mappingIn(payload.tool_input), answer) };
   // With no mode, an approved plan would go on in acceptEdits.
   const setMode = { type: 'setMode', mode: answer.mode ?? 'default', destination: 'session' };
@@ -94,6 +95,7 @@ export function claudeDialog(payload: Payload, env: Environment, isPrintMode: bo
     // Subagents run in the background unless that is switched off, and the event does not say which kind it is.
     isHiddenWhileHookWaits: Boolean(payload.agent_id) && env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS !== '1',
     dropsNoteOfAllow: content.type !== 'form',
+    endsTurn: !payload.agent_id,
     respond(answer) {
       const decision = decisionOf(payload, content.type, answer);
       return JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } });

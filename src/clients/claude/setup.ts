@@ -49,6 +49,8 @@ const ASK_AGAIN_EVERY = 10;
 let seen = '';
 let looksLeft = 0;
 let isLooking = false;
+let turnId;
+let isStopping = false;
 
 async function callNeeds($, input) {
   const { stdout } = await $.process.run(['/bin/sh', '-c', SETTINGS.command], { stdin: JSON.stringify(input) });
@@ -77,6 +79,11 @@ async function speak($, id, text) {
   }
 }
 
+async function stop($) {
+  isStopping = true;
+  await $.turn.abort({ turnId }).catch(() => (isStopping = false));
+}
+
 async function look($) {
   let times = '';
   for (const folder of SETTINGS.folders) times += (await $.fs.stat(folder).catch(() => undefined))?.mtimeMs ?? '';
@@ -85,7 +92,9 @@ async function look($) {
   seen = times;
   looksLeft = ASK_AGAIN_EVERY;
   const session_id = await $.session.id();
-  const { ids, text, isWaiting } = await callNeeds($, { session_id });
+  const asked = turnId;
+  const { ids, text, isWaiting, stops } = await callNeeds($, { session_id });
+  if (stops && asked === turnId) await stop($);
   if (!isWaiting) looksLeft = 0;
   if (ids.length > 0) await callNeeds($, { session_id, ids, failure: await speak($, session_id, text) });
 }
@@ -112,6 +121,17 @@ export const register = (on) => {
   on('prompt.submit', ($, event, next) => {
     const { kind, name } = event.origin ?? {};
     return from($, name === '${MANIFEST.name}' ? '${OUR_ORIGIN}' : kind, () => next(event));
+  });
+  on('turn.start', ($, event, next) => {
+    if (!event.agentId) [turnId, isStopping] = [event.turnId, false];
+    return next(event);
+  });
+  // An abort moves a running command to the background, where its end would start another turn.
+  on('tool.call', async ($, event, next) => {
+    const outcome = await next(event);
+    const { backgroundedByTurnAbort, backgroundTaskId: task_id } = outcome?.result ?? {};
+    if (isStopping && backgroundedByTurnAbort) $.clock.after(0, () => $.tool.call({ tool: 'TaskStop', task_id }).catch(() => {}));
+    return outcome;
   });
   on('session.state', ($, event, next) => {
     looksLeft = Math.min(looksLeft, 1);
@@ -228,7 +248,13 @@ const HOOKS: Hook[] = [
   { event: 'Elicitation', args: ['claude', '--wait'], options: { timeout: DAY / SECOND } },
   ...hooksOn(['ElicitationResult'], 'claude'),
   ...hooksOn(['SessionEnd'], 'claude', LAST_MOMENT_TIMEOUT),
-  { event: 'PreToolUse', args: ['claude'], matcher: 'AskUserQuestion', options: { timeout: TIMEOUT } },
+  // The tools that can hang, so that a session's activity names the call that it is in.
+  {
+    event: 'PreToolUse',
+    args: ['claude'],
+    matcher: 'AskUserQuestion|Bash|Agent|Web.*|mcp__.*',
+    options: { timeout: TIMEOUT },
+  },
   { event: 'Stop', ...WAKE },
   // After Esc there is no Stop, and only a hook that was started before it can wake the session.
   { event: 'UserPromptSubmit', ...WAKE },

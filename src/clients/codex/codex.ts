@@ -18,6 +18,7 @@ const ASYNC_FORM_TOOL = 'request_user_input_async';
 
 const later = {
   asyncForm: () => require('./async-form') as typeof import('./async-form'),
+  daemon: () => require('./daemon') as typeof import('./daemon'),
   dialog: () => require('./dialog') as typeof import('./dialog'),
   liveStatus: () => require('./live-status') as typeof import('./live-status'),
   reviewer: () => require('./reviewer') as typeof import('./reviewer'),
@@ -67,6 +68,21 @@ export const codex: Client = {
   formatMessages(payload, messages) {
     if (payload.hook_event_name !== 'Stop') return additionalContext(payload, messages);
     return JSON.stringify({ decision: 'block', reason: messages.join('\n') });
+  },
+  saidBefore: (payload) => later.transcript().saidBefore(payload),
+  stopping: {
+    interrupt: (sessionId, env) => later.daemon().interrupt(sessionId, env),
+    // A hook's `continue: false` ends no turn in Codex.
+    whyNot: ({ process }) =>
+      process?.isShared
+        ? undefined
+        : "The session runs without Codex's daemon, which is the only way to end a turn from outside.",
+  },
+  resuming: {
+    args: (id, { transcript = '' }) => ['resume', id, ...later.transcript().permissionFlags(transcript)],
+    dropped:
+      /^(-[asiC]|--(last|all|image|cd|worktree|sandbox|ask-for-approval|approve-for-me|full-auto|yolo|dangerously-[\w-]+))$/,
+    switches: /^--(no-[\w-]+|oss|search|strict-config)$/,
   },
   // Outside plan mode, Codex announces a form and then goes on without it. No hook tells of an MCP form's end.
   mayNeverShow: ({ tool, isHeld }) => (tool === FORM_TOOL || tool === MCP_FORM) && !isHeld,

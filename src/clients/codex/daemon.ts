@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { connect } from 'node:net';
 import WebSocket from 'ws';
 import { orNothing } from '../../domain/errors';
-import { mappingIn, textIn } from '../../domain/shape/values';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { Payload } from '../client';
 import { daemonSocket } from './home';
@@ -93,12 +93,16 @@ export interface Thread {
   /** Why an active thread waits, if it does. */
   flags: string[];
   updatedAt: number;
+  /** Its transcript, and with `systemError` the error that ended its last turn. */
+  path: string;
+  error?: string | undefined;
 }
 
 export async function readThread(daemon: Daemon, id: string): Promise<Thread> {
   const { thread } = await daemon.call('thread/read', { threadId: id });
-  const { sessionId, model, status, updatedAt } = mappingIn(thread);
+  const { sessionId, model, status, updatedAt, path } = mappingIn(thread);
   const { type, activeFlags } = mappingIn(status);
+  const failed = type === 'systemError' ? await lastTurn(daemon, id).catch(() => undefined) : undefined;
   return {
     id,
     sessionId: textIn(sessionId) || id,
@@ -106,7 +110,25 @@ export async function readThread(daemon: Daemon, id: string): Promise<Thread> {
     status: textIn(type),
     flags: Array.isArray(activeFlags) ? activeFlags.map(textIn) : [],
     updatedAt: Number(updatedAt) * 1000 || 0,
+    path: textIn(path),
+    error: failed && textIn(mappingIn(failed.error).message),
   };
+}
+
+export async function lastTurn(daemon: Daemon, threadId: string): Promise<Payload | undefined> {
+  return mappingsIn((await daemon.call('thread/turns/list', { threadId, limit: 1 })).data)[0];
+}
+
+/** Its subagents' turns end too. */
+export async function interrupt(sessionId: string, env: Environment): Promise<void> {
+  const daemon = await Daemon.open(daemonSocket(env));
+  try {
+    const threads = await Promise.all((await loadedThreadIds(daemon)).map((id) => readThread(daemon, id)));
+    for (const { id: threadId } of threads.filter((each) => each.sessionId === sessionId && each.status === 'active'))
+      await daemon.call('turn/interrupt', { threadId, turnId: (await lastTurn(daemon, threadId))?.id });
+  } finally {
+    daemon.close();
+  }
 }
 
 export async function loadedThreadIds(daemon: Daemon): Promise<string[]> {

@@ -6,7 +6,7 @@ import type { Environment } from '../../system/programs/run';
 import { claimOnce } from '../../system/state/folder';
 import { DialogEnded, type LinkedDialog, type Payload } from '../client';
 import { MCP_FORM } from '../common/hook-protocol';
-import { Daemon, DaemonRefusal, type Message, readThread, say, type Thread } from './daemon';
+import { Daemon, DaemonRefusal, lastTurn, type Message, readThread, say, type Thread } from './daemon';
 import { daemonSocket } from './home';
 import { type Asks, type RequestKind, requestKindOf } from './requests';
 
@@ -19,7 +19,7 @@ const LOOK_EVERY_MS = 25;
 const NOT_IN_DAEMON = "its session does not run in Codex's daemon";
 
 /** What a request and a plan each add to the connection. */
-type Answerable = Pick<LinkedDialog, 'content' | 'respond' | 'whyNot' | 'ended'>;
+type Answerable = Pick<LinkedDialog, 'content' | 'respond' | 'whyNot' | 'ended' | 'endsTurn'>;
 
 function resume(daemon: Daemon, threadId: unknown, more: object = {}): Promise<Payload> {
   return daemon.call('thread/resume', { threadId, excludeTurns: true, ...more });
@@ -83,7 +83,7 @@ async function linkRequest(
       if (open.has(request.id)) throw new Error("Codex's daemon did not confirm the answer");
       return '';
     };
-    return { content, ended, ...(whyNot ? { whyNot } : { respond }) };
+    return { content, ended, endsTurn: kind.endsTurn && !event.agent_id, ...(whyNot ? { whyNot } : { respond }) };
   };
 
   const seen = new Set<unknown>();
@@ -137,16 +137,16 @@ async function linkPlan(daemon: Daemon, content: DialogContent, event: Payload):
       if (hasEnded) resolve();
     }),
   );
-  const respond = async ({ decision, note }: DialogAnswer): Promise<string> => {
+  const respond = async ({ decision, note, stop }: DialogAnswer): Promise<string> => {
     const thread = await readThread(daemon, threadId);
     const more = decision === 'allow' ? await leavingPlanMode(daemon, thread, event) : {};
-    const [latest] = mappingsIn((await daemon.call('thread/turns/list', { threadId, limit: 1 })).data);
+    const latest = await lastTurn(daemon, threadId);
     if (hasEnded || thread.status !== 'idle' || latest?.id !== event.turn_id) throw new DialogEnded();
     const verdict = decision === 'allow' ? 'Implement the plan.' : 'I do not approve this plan.';
-    await say(daemon, threadId, `${verdict} ${note}`.trim(), more);
+    if (!stop) await say(daemon, threadId, `${verdict} ${note}`.trim(), more);
     return '';
   };
-  return { content, respond, ended };
+  return { content, respond, ended, endsTurn: true };
 }
 
 /** Connects to the daemon, and finds there the dialog that a hook's event announced. */

@@ -9,6 +9,7 @@ import { MCP_FORM } from '../common/hook-protocol';
 import type { Thread } from './daemon';
 import { daemonSocket } from './home';
 import type { ThreadsQuery } from './threads-worker';
+import { resetOfLimit } from './transcript';
 
 const WAIT_MS = 1500;
 /** One answer serves all the sessions of one look at the fleet. */
@@ -80,5 +81,6 @@ export function statusFromDaemon(session: Session, env: Environment): ServerStat
     // With the time of asking here, one wait would look like a new one at every look.
     at: Math.max(reported, ...threads.map(({ updatedAt }) => updatedAt)),
     hasFailed: main.status === 'systemError',
+    ...(main.error && { error: main.error, resetsAt: resetOfLimit(main.path) }),
   };
 }

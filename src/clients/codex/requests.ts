@@ -18,6 +18,8 @@ export interface RequestKind {
   method: string;
   /** Its response has a place for the person's note. */
   takesNote?: boolean;
+  /** Its response can end the turn too. */
+  endsTurn?: boolean;
   /** What the request asks; nothing where it is not the one that the hook's event announced. `item` is its tool call. */
   read(params: Payload, event: Payload, item: Payload): Asks | undefined;
   response(params: Payload, answer: DialogAnswer, content: DialogContent): object;
@@ -59,6 +61,7 @@ function shellAround(line: string, script: string): string | undefined {
 
 const command: RequestKind = {
   method: 'item/commandExecution/requestApproval',
+  endsTurn: true,
   read(params, event) {
     const script = textIn(mappingIn(event.tool_input).command);
     const shell = shellAround(textIn(params.command), script);
@@ -71,8 +74,8 @@ const command: RequestKind = {
       always: [lastingDecision(params)?.grants ?? []].flat(),
     };
   },
-  response(params, { decision, always }) {
-    if (decision === 'deny') return { decision: 'decline' };
+  response(params, { decision, always, stop }) {
+    if (decision === 'deny') return { decision: stop ? 'cancel' : 'decline' };
     return { decision: (always && lastingDecision(params)?.decision) || 'accept' };
   },
 };
@@ -91,6 +94,7 @@ function fileChangeOf(cwd: string, change: Payload): FileChange {
 
 const fileChange: RequestKind = {
   method: 'item/fileChange/requestApproval',
+  endsTurn: true,
   read(params, event, item) {
     const files = mappingsIn(item.changes).map((change) => fileChangeOf(textIn(event.cwd), change));
     const patch = textIn(mappingIn(event.tool_input).command);
@@ -99,8 +103,8 @@ const fileChange: RequestKind = {
     const always = [`Change these files${more} again unasked, for this session`];
     return { files, details: otherDetails(params, []), always };
   },
-  response: (_, { decision, always }) => ({
-    decision: decision === 'deny' ? 'decline' : always ? 'acceptForSession' : 'accept',
+  response: (_, { decision, always, stop }) => ({
+    decision: stop ? 'cancel' : decision === 'deny' ? 'decline' : always ? 'acceptForSession' : 'accept',
   }),
 };
 

@@ -1,7 +1,9 @@
 import { orNothing } from '../../domain/errors';
-import { mappingIn, textIn } from '../../domain/shape/values';
+import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { endOfFile } from '../../system/files/end-of-file';
 import type { Payload } from '../client';
-import { endOfFile } from '../common/end-of-file';
+
+import { lastEntries, lastSaid, textOfContent } from '../common/transcript';
 
 const MIB = 1024 * 1024;
 
@@ -23,4 +25,37 @@ export function lastOfTurn(event: Payload, type: string, mostBytes = 16 * MIB): 
 export function planOf(payload: Payload): string | undefined {
   const item = mappingIn(lastOfTurn(payload, 'Plan', 2 * MIB)?.item);
   return item.type === 'Plan' ? textIn(item.text) : undefined;
+}
+
+export function saidBefore({ transcript_path }: Payload): string | undefined {
+  return lastSaid(lastEntries(textIn(transcript_path)), ({ payload }) => {
+    const { type, role, content } = mappingIn(payload);
+    if (type === 'task_started') return { by: 'person', text: '' };
+    return type === 'message' && role === 'assistant' ? { by: 'agent', text: textOfContent(content) } : undefined;
+  });
+}
+
+function lastWith(path: string, key: string): Payload {
+  for (const { payload } of lastEntries(path)) if (mappingIn(payload)[key]) return mappingIn(payload);
+  return {};
+}
+
+/** The sandbox and the approvals of its last turn, but always a sandbox. The narrowest, where they cannot be read. */
+export function permissionFlags(transcript: string): string[] {
+  const { sandbox_policy, approval_policy: approvals } = lastWith(transcript, 'sandbox_policy');
+  const { type } = mappingIn(sandbox_policy);
+  const mayWrite = type === 'workspace-write' || type === 'danger-full-access';
+  return [
+    ...['--sandbox', mayWrite ? 'workspace-write' : 'read-only'],
+    ...['--ask-for-approval', approvals === 'untrusted' || approvals === 'never' ? approvals : 'on-request'],
+  ];
+}
+
+/** When the last of the windows that are used up resets. */
+export function resetOfLimit(transcript: string): number | undefined {
+  const windows = mappingsIn(Object.values(mappingIn(lastWith(transcript, 'rate_limits').rate_limits)));
+  const resets = windows.flatMap(
+    ({ used_percent, resets_at }) => (Number(used_percent) >= 100 && Number(resets_at)) || [],
+  );
+  return resets.length > 0 ? Math.max(...resets) * 1000 : undefined;
 }

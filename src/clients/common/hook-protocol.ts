@@ -12,7 +12,8 @@ import type { HookEvent, Payload, SessionLocation } from '../client';
 
 // Claude Code's hook events and output. Codex adopted the same format.
 
-const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'Stop'];
+const DELIVERING_EVENTS = ['SessionStart', 'UserPromptSubmit', 'PostToolUse', 'PostToolUseFailure', 'Stop'];
+const TOOL_EVENTS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'];
 const ENDING_EVENTS = ['Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];
 const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog', 'elicitation_url_dialog'];
 const ANSWER_NOTICES = ['elicitation_complete', 'elicitation_response'];
@@ -93,15 +94,21 @@ function turnEndOf(payload: Payload): TurnEnd {
 function changeOf(payload: Payload, formTool: string): SessionEvent {
   const subagent = textIn(payload.agent_id);
   const name = textIn(payload.hook_event_name);
+  const settings = { transcript: textIn(payload.transcript_path), permissionMode: textIn(payload.permission_mode) };
   if (name === 'SubagentStop' || (subagent && ENDING_EVENTS.includes(name))) return { type: 'subagent-end', subagent };
   if (subagent && (name === 'SessionStart' || name === 'UserPromptSubmit')) return { type: 'none' };
   switch (name) {
     case 'SessionStart':
       if (payload.source === 'compact') return { type: 'none' };
-      return { type: 'start', followsClear: payload.source === 'clear' };
+      return { type: 'start', followsClear: payload.source === 'clear', settings };
     case 'UserPromptSubmit': {
       const text = textIn(payload.prompt);
-      return { type: 'prompt', text, isFromPerson: !text.startsWith('<task-notification>') && !isWakeNotice(text) };
+      return {
+        type: 'prompt',
+        text,
+        settings,
+        isFromPerson: !text.startsWith('<task-notification>') && !isWakeNotice(text),
+      };
     }
     case 'PreToolUse':
     case 'PermissionRequest': {
@@ -122,8 +129,10 @@ function changeOf(payload: Payload, formTool: string): SessionEvent {
       return noticeOf(payload);
     case 'Stop':
       return { type: 'turn-end', turn: turnEndOf(payload) };
-    case 'StopFailure':
-      return { type: 'report', state: 'failed', text: textIn(payload.last_assistant_message) || textIn(payload.error) };
+    case 'StopFailure': {
+      const text = textIn(payload.last_assistant_message) || textIn(payload.error);
+      return { type: 'report', state: 'failed', text, limit: payload.error === 'rate_limit' ? {} : undefined };
+    }
     case 'Interrupt':
       return { type: 'report', state: 'idle', text: '' };
     case 'SessionEnd':
@@ -141,12 +150,15 @@ function addResultOf({ hook_event_name, tool_name, tool_response }: Payload): st
 
 /** `formTool` is the tool by which this client asks the person questions. */
 export function readHookEvent(payload: Payload, formTool: string): HookEvent {
+  const { tool_name: tool, tool_input: input } = payload;
+  const name = textIn(payload.hook_event_name);
   return {
     sessionId: textIn(payload.session_id),
     cwd: textIn(payload.cwd),
     change: changeOf(payload, formTool),
     // A subagent's events must not use up a message that is meant for its parent.
-    carriesMessages: DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && !payload.agent_id,
+    carriesMessages: DELIVERING_EVENTS.includes(name) && !payload.agent_id,
+    step: TOOL_EVENTS.includes(name) ? { tool, input, hasEnded: name !== 'PreToolUse' } : undefined,
     addResult: addResultOf(payload),
   };
 }
@@ -155,6 +167,8 @@ export function additionalContext(payload: Payload, messages: string[]): string 
   const output = { hookEventName: textIn(payload.hook_event_name), additionalContext: messages.join('\n') };
   return JSON.stringify({ hookSpecificOutput: output });
 }
+
+export const END_TURN = JSON.stringify({ continue: false, stopReason: 'Stopped from the inbox.' });
 
 /** tmux is asked only if the pane has changed. Where a client gives its hook no pane id, the known pane stays. */
 function paneNow(env: Environment, known: Session['pane']): Session['pane'] {

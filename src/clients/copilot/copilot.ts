@@ -6,10 +6,12 @@ import { locateProcess } from '../common/hook-protocol';
 import { callOf, copilotHooksFile, FORM_TOOL, PLAN_TOOL, transcriptOf } from './names';
 
 /** Not `sessionStart`: the model would read its output as the user's message, and a prompt follows it at once. */
-const DELIVERING_EVENTS = ['userPromptSubmitted', 'postToolUse', 'agentStop'];
+const DELIVERING_EVENTS = ['userPromptSubmitted', 'postToolUse', 'postToolUseFailure', 'agentStop'];
 const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog'];
 /** These arrive as prompts too: Copilot's notices, its schedule, autopilot's urge to go on, and our notices. */
 const NOTICE = /^(<system_notification>|\[Scheduled prompt #|You have not yet marked the task as complete|needs: )/;
+
+const END_TURN = JSON.stringify({ behavior: 'deny', message: 'Stopped from the inbox.', interrupt: true });
 
 const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
@@ -39,6 +41,7 @@ function changeOf(payload: Payload, env: Environment): SessionEvent {
       // One process runs several sessions, and may go on with another.
       return { type: 'end', isReplaced: true };
     case 'preToolUse':
+    case 'permissionRequest':
     case 'notification':
       return { type: 'none' };
     default:
@@ -53,6 +56,8 @@ function addResultOf({ hook_event_name, toolName, toolResult }: Payload): string
 }
 
 function readEvent(payload: Payload, env: Environment): HookEvent {
+  const { toolName: tool, toolArgs: input } = payload;
+  const name = textIn(payload.hook_event_name);
   const parent = payload.agentId ? textIn(payload.parentAgentId) : '';
   const announced = announcesDialog(payload) ? later.dialog().announcementOf(payload, env) : undefined;
   return {
@@ -61,7 +66,8 @@ function readEvent(payload: Payload, env: Environment): HookEvent {
     change: announced?.change ?? changeOf(payload, env),
     unreported: announced?.unreported,
     // A subagent's events must not use up a message that is meant for its parent.
-    carriesMessages: DELIVERING_EVENTS.includes(textIn(payload.hook_event_name)) && !payload.agentId,
+    carriesMessages: DELIVERING_EVENTS.includes(name) && !payload.agentId,
+    step: /^(pre|post)ToolUse/.test(name) ? { tool, input, hasEnded: name !== 'preToolUse' } : undefined,
     speaksAsUser: payload.hook_event_name === 'agentStop',
     addResult: addResultOf(payload),
   };
@@ -81,6 +87,15 @@ export const copilot: Client = {
     const text = messages.join('\n');
     if (hook_event_name !== 'agentStop') return JSON.stringify({ additionalContext: text });
     return JSON.stringify({ decision: 'block', reason: text });
+  },
+  saidBefore: ({ sessionId }, env) => later.transcript().saidBefore(transcriptOf(textIn(sessionId), env)),
+  // No hook after a tool can end the turn. This one comes before every call but a read.
+  stopping: { output: ({ hook_event_name }) => (hook_event_name === 'permissionRequest' ? END_TURN : undefined) },
+  resuming: {
+    args: (id) => [`--resume=${id}`],
+    dropped:
+      /^(-[iprs]|--(interactive|prompt|resume|continue|session-id|name|attachment|fleet|silent|yolo|allow-all[\w-]*|autopilot|assisted-approval))$/,
+    lists: /^--(\w+-(tools?|url)|secret-env-vars)$/,
   },
   locate: (env, knownPane, pid, sessionId) => ({
     ...locateProcess(env, knownPane, pid),

@@ -8,15 +8,16 @@ import { claimOnce } from '../../system/state/folder';
 import type { ClientDialog, HookEvent, Payload } from '../client';
 import { detailsOf, fileWith } from '../common/dialog-content';
 import { dialogAbout, noticeDialog } from '../common/hook-protocol';
+import { onceWritten } from '../common/transcript';
 import { callOf, FORM_TOOL, PLAN_TOOL, targetOf, transcriptOf } from './names';
 import {
   type Activity,
   activityIn,
   type Entry,
   entriesOf,
-  onceWritten,
   readTranscript,
   transcriptAt,
+  WRITTEN_WITHIN_MS,
 } from './transcript';
 
 /** An event that announces a dialog, with all that the dialog asks where that is known. */
@@ -87,7 +88,7 @@ function startOf(request: Entry, { calls }: Activity, log: string): Entry | unde
   const id = textIn(askedIn(request).toolCallId);
   if (calls.has(id) || !id || !request.subagent) return calls.get(id);
   const starts = (): Entry[] => entriesOf(readTranscript(log), /^tool\.execution_start$/);
-  return onceWritten(() => starts().findLast(({ data }) => data.toolCallId === id));
+  return onceWritten(WRITTEN_WITHIN_MS, () => starts().findLast(({ data }) => data.toolCallId === id));
 }
 
 function permission(request: Entry, start: Entry | undefined, cwd: string): Announcement {

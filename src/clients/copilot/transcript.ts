@@ -6,11 +6,11 @@ import { by } from '../../domain/order';
 import { dialogsOf, type TurnEnd } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import { MINUTE, millis, SECOND } from '../../domain/time';
+import { endOfFile } from '../../system/files/end-of-file';
 import type { Environment } from '../../system/programs/run';
 import { tmux } from '../../system/programs/tmux';
-import { pause } from '../../system/sleep';
 import type { LiveStatus, Payload } from '../client';
-import { endOfFile } from '../common/end-of-file';
+import { lastEntries, lastSaid, onceWritten } from '../common/transcript';
 import { FORM_TOOL, PLAN_TOOL, sessionsFolder, transcriptOf } from './names';
 
 // Copilot CLI logs each session as lines of JSON. The log tells what its hooks leave out: what a dialog asks, that it
@@ -18,8 +18,7 @@ import { FORM_TOOL, PLAN_TOOL, sessionsFolder, transcriptOf } from './names';
 
 const MOST_BYTES = 4 * 1024 * 1024;
 /** The log is written in batches, a moment after the hook has started. */
-const WRITTEN_WITHIN_MS = 3000;
-const LOOK_EVERY_MS = 40;
+export const WRITTEN_WITHIN_MS = 3000;
 const TYPE = /^\{"type":"([\w.]+)"/;
 
 export interface Entry {
@@ -57,21 +56,13 @@ export function entriesOf(transcript: Transcript | undefined, types: RegExp): En
   return (transcript?.lines ?? []).filter((line) => types.test(TYPE.exec(line)?.[1] ?? '')).map(entryOf);
 }
 
-/** Looks again until `look` finds something, or the log must have been written. */
-export function onceWritten<T>(look: () => T | undefined): T | undefined {
-  for (const end = Date.now() + WRITTEN_WITHIN_MS; ; pause(LOOK_EVERY_MS)) {
-    const found = look();
-    if (found !== undefined || Date.now() >= end) return found;
-  }
-}
-
 /** The log once it has reached this hook's own start, and so has all that came before. */
 export function transcriptAt(path: string, { timestamp, hook_event_name }: Payload): Transcript | undefined {
   const isStart = (line: string): boolean => {
     if (!line.startsWith('{"type":"hook.start"') || !line.includes(`"timestamp":${timestamp}`)) return false;
     return entryOf(line).data.hookType === hook_event_name;
   };
-  return onceWritten(() => {
+  return onceWritten(WRITTEN_WITHIN_MS, () => {
     const transcript = readTranscript(path);
     return transcript?.lines.findLast(isStart) ? transcript : undefined;
   });
@@ -84,6 +75,7 @@ const TELLING =
 export interface Activity {
   /** The main agent's turn. Nothing where the log does not tell. */
   turn: 'started' | 'aborted' | 'failed' | undefined;
+  error?: string;
   /** When the turn last took a step. */
   steppedAt: number;
   /** The start of each tool call that has not ended, by the call's id. */
@@ -116,6 +108,7 @@ export function activityIn(transcript: Transcript): Activity {
     } else if (!entry.subagent && (type !== 'hook.start' || data.hookType === 'userPromptSubmitted')) {
       activity.turn = TURN_ENDS[type] ?? 'started';
       activity.steppedAt = entry.at;
+      activity.error = type === 'session.error' ? textIn(data.message) : undefined;
       if (activity.turn !== 'started') calls.clear();
     }
   }
@@ -172,7 +165,7 @@ export function statusFromLog(session: Session, env: Environment): LiveStatus | 
   if (about.waitingFor) return { ...about, status: 'waiting' };
   if (!activity.turn) return undefined;
   if (activity.turn === 'started') return { ...about, status: 'busy' };
-  return { ...about, status: 'idle', hasFailed: activity.turn === 'failed' };
+  return { ...about, status: 'idle', hasFailed: activity.turn === 'failed', error: activity.error };
 }
 
 /** What another tool's hook prints to start or continue a turn is sent as a prompt. */
@@ -189,6 +182,14 @@ function lastMessageIn(transcript: Transcript | undefined): string | undefined {
     ({ subagent, data }) => !subagent && textIn(data.summary ?? data.content).trim() !== '',
   );
   return last && (last.type === 'user.message' ? '' : textIn(last.data.summary ?? last.data.content));
+}
+
+/** The dialog's own reading of the log has waited for it to be written. */
+export function saidBefore(path: string): string | undefined {
+  return lastSaid(lastEntries(path), ({ type, data }) => {
+    const by = ({ 'user.message': 'person', 'assistant.message': 'agent' } as const)[textIn(type)];
+    return by && { by, text: textIn(mappingIn(data).content) };
+  });
 }
 
 function runningSubagents(transcript: Transcript | undefined): TurnEnd['tasks'] {
@@ -222,5 +223,5 @@ export function owningSession(id: string, env: Environment): string {
   // Inside an agent's or a tool's text the quotes would be escaped.
   const namesIt = ({ name }: { name: string }): unknown =>
     readTranscript(transcriptOf(name, env))?.lines.some((line) => line.includes(`Id":"${id}"`));
-  return onceWritten(() => latest.find(namesIt))?.name ?? id;
+  return onceWritten(WRITTEN_WITHIN_MS, () => latest.find(namesIt))?.name ?? id;
 }

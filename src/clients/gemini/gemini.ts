@@ -7,7 +7,7 @@ import { expandPath } from '../../system/files/places';
 import { callingProcess } from '../../system/programs/processes';
 import type { Environment } from '../../system/programs/run';
 import type { Client, HookEvent, Payload } from '../client';
-import { additionalContext, locateProcess } from '../common/hook-protocol';
+import { additionalContext, END_TURN, locateProcess } from '../common/hook-protocol';
 import { callOfTool, FORM_TOOL, PLAN_TOOL } from './call';
 
 /** `GEMINI_CLI_HOME` stands for the home folder, so `.gemini` is inside it. */
@@ -76,6 +76,7 @@ function subagentsOf({ transcript_path, session_id }: Payload): 'none' | 'at wor
 
 function readEvent(payload: Payload): HookEvent {
   const change = changeOf(payload);
+  const { hook_event_name: name, tool_name: tool, tool_input: input } = payload;
   const subagents = change.type === 'tool-end' && subagentsOf(payload);
   return {
     sessionId: textIn(payload.session_id),
@@ -85,7 +86,8 @@ function readEvent(payload: Payload): HookEvent {
     unreported: subagents === 'done' ? [{ type: 'tool-end', call: {} }] : undefined,
     // Not at SessionStart: that output races with the loading of a resumed history, and a prompt comes before any work.
     carriesMessages: subagents ? subagents !== 'at work' : ['prompt', 'turn-end'].includes(change.type),
-    speaksAsUser: payload.hook_event_name === 'AfterAgent',
+    step: tool ? { tool, input, hasEnded: name === 'AfterTool' } : undefined,
+    speaksAsUser: name === 'AfterAgent',
     addResult: addResultOf(payload),
   };
 }
@@ -108,6 +110,16 @@ export const gemini: Client = {
   formatMessages(payload, messages) {
     if (payload.hook_event_name !== 'AfterAgent') return additionalContext(payload, messages.map(withoutBrackets));
     return JSON.stringify({ decision: 'deny', reason: messages.join('\n') });
+  },
+  saidBefore: ({ transcript_path }) => later.transcript().saidBefore(textIn(transcript_path)),
+  stopping: {
+    output: ({ hook_event_name }) => (/^(Before|After)Tool$/.test(textIn(hook_event_name)) ? END_TURN : undefined),
+  },
+  resuming: {
+    args: (id) => ['--resume', id],
+    dropped: /^(-[piryw]|--(prompt(-interactive)?|resume|session-(id|file)|worktree|yolo|output-format))$/,
+    switches: /^(-[ds]|--(debug|sandbox|skip-trust|screen-reader))$/,
+    lists: /^(-e|--(extensions|(admin-)?policy|allowed-[\w-]+|include-directories))$/,
   },
   locate(env, knownPane, pid) {
     const parent = callingProcess(env);

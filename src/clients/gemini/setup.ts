@@ -24,7 +24,7 @@ const HANDLER: Omit<Hook, 'event'> = {
 const EVENTS = ['SessionStart', 'BeforeAgent', 'Notification', 'AfterTool', 'AfterAgent', 'SessionEnd'];
 const HOOKS: Hook[] = [
   ...EVENTS.map((event) => ({ event, ...HANDLER })),
-  { event: 'BeforeTool', matcher: `^(${FORM_TOOL}|${PLAN_TOOL})$`, ...HANDLER },
+  { event: 'BeforeTool', matcher: `^(${FORM_TOOL}|${PLAN_TOOL}|run_shell_command|invoke_agent|mcp_.*)$`, ...HANDLER },
 ];
 
 const HOOKS_ENABLED = ['hooksConfig', 'enabled'];

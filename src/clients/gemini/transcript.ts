@@ -3,10 +3,11 @@ import { orNothing } from '../../domain/errors';
 import { reportedAt, type SessionEvent } from '../../domain/sessions/transitions';
 import { mappingIn, textIn } from '../../domain/shape/values';
 import { millis, SECOND } from '../../domain/time';
+import { endOfFile } from '../../system/files/end-of-file';
 import type { Environment } from '../../system/programs/run';
 import { tmux } from '../../system/programs/tmux';
 import type { LiveStatus, Payload } from '../client';
-import { endOfFile } from '../common/end-of-file';
+import { lastEntries, lastSaid, textOfContent } from '../common/transcript';
 
 // The transcript is undocumented. It is lines of JSON, of which messages and the screen's notices have a `type`.
 
@@ -36,6 +37,17 @@ export function isFromHook(prompt: string, path: string): boolean {
   const warning = `"content":${JSON.stringify(`Agent execution blocked: ${prompt}`)}`;
   const lines = lastLines(path);
   return lines.slice(lines.findLastIndex(endingIn) + 1).some((line) => line.includes(warning));
+}
+
+/** A message is written again whenever one of its calls moves on, and a tool's result is the user's. */
+export function saidBefore(path: string): string | undefined {
+  const seen = new Set<unknown>();
+  return lastSaid(lastEntries(path), ({ id, type, content }) => {
+    const text = textOfContent(content);
+    if (text.trim() === '' || seen.has(id)) return undefined;
+    seen.add(id);
+    return type === 'gemini' ? { by: 'agent', text } : type === 'user' ? { by: 'person', text } : undefined;
+  });
 }
 
 /** The last message of a transcript, or the notice after it that cut the turn short. */
@@ -83,8 +95,8 @@ export function geminiStatus(session: Session, env: Environment): LiveStatus | u
   if (status === 'waiting') return { ...about, status, waitingFor: 'input needed' };
   if (status === 'busy')
     return session.dialog && Date.now() - about.at < DRAWN_WITHIN ? undefined : { ...about, status };
-  const { type, at = 0 } = endingOf(session.statusFile ?? '') ?? {};
+  const { type, at = 0, text } = endingOf(session.statusFile ?? '') ?? {};
   if ((type === 'cancelled' || type === 'failed') && at >= about.at)
-    return { ...about, status: 'idle', at, hasFailed: type === 'failed' };
+    return { ...about, status: 'idle', at, hasFailed: type === 'failed', error: text };
   return status && Date.now() - about.at >= DRAWN_WITHIN ? { ...about, status } : undefined;
 }

@@ -121,14 +121,14 @@ function formOf({ questions, fields, title, metadata }: Payload, cwd: string): D
   return { type: 'form', tool: FORM_TOOL, cwd, questions: asked, ...about };
 }
 
-function callFor(payload: Payload, { decision, note, always, picks }: DialogAnswer): Call {
+function callFor(payload: Payload, { decision, note, always, picks, stop }: DialogAnswer): Call {
   const id = encodeURIComponent(textIn(mappingIn(payload.properties).id));
   if (isForm(payload) && decision !== 'allow') return { url: `/question/${id}/reject` };
   if (isForm(payload)) return { url: `/question/${id}/reply`, body: { answers: picks } };
   const url = `/permission/${id}/reply`;
   if (decision === 'allow') return { url, body: { reply: always ? 'always' : 'once' } };
-  // A rejection with no message would end the turn.
-  return { url, body: { reply: 'reject', message: note || 'The person said no.' } };
+  // A rejection with no message ends the turn.
+  return { url, body: { reply: 'reject', message: stop ? undefined : note || 'The person said no.' } };
 }
 
 /** The dialog stays usable in the pane while its hook waits. */
@@ -140,6 +140,7 @@ export function opencodeDialog(payload: Payload): ClientDialog {
   return {
     content,
     dropsNoteOfAllow: true,
+    endsTurn: !payload.child_id,
     dropsNoteOfDenial: isForm(payload),
     // The plugin keeps back later events until it hears this, so that none overtakes the dialog.
     onWaiting: () => writeSync(CHANNEL, '{}\n'),

@@ -1,6 +1,8 @@
+import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import type { SessionEvent, ToolCall } from '../../domain/sessions/transitions';
 import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { iso } from '../../domain/time';
 import { callingProcess } from '../../system/programs/processes';
 import type { Client, HookEvent, Payload } from '../client';
 import { dialogAbout, locateProcess } from '../common/hook-protocol';
@@ -77,6 +79,10 @@ function changeOf(payload: Payload): SessionEvent {
       return subagent ? goesOn : { type: 'prompt', text: '', isFromPerson: false };
     case 'tool.execute.after':
       return goesOn;
+    case 'session.retry': {
+      const resetsAt = orNothing(() => iso(Number(properties.next)));
+      return { type: 'report', state: 'running', text: textIn(properties.message), limit: { resetsAt } };
+    }
     case 'permission.asked': {
       const tool = textIn(properties.permission ?? properties.action).slice(0, 200) || 'a tool';
       return { type: 'dialog', dialog: dialogAbout({ tool, ...requestOf(payload) }) };
@@ -105,11 +111,14 @@ function addResultOf({ type, properties }: Payload): string | undefined {
 }
 
 export function readEvent(payload: Payload): HookEvent {
+  const { tool, input } = mappingIn(payload.properties);
+  const hasEnded = payload.type === 'tool.execute.after';
   return {
     sessionId: textIn(payload.session_id),
     cwd: textIn(payload.cwd),
     change: changeOf(payload),
     carriesMessages: (payload.type === 'chat.message' || payload.type === 'tool.execute.after') && !childOf(payload),
+    step: hasEnded || payload.type === 'tool.execute.before' ? { tool, input, hasEnded } : undefined,
     addResult: addResultOf(payload),
   };
 }
@@ -133,6 +142,13 @@ export const opencode: Client = {
   formatMessages: (_payload, messages) =>
     JSON.stringify({ context: `<system-reminder>\n${messages.join('\n')}\n</system-reminder>` }),
   readDialog: (payload) => (require('./dialog') as typeof import('./dialog')).opencodeDialog(payload),
+  saidBefore: ({ said }) => (typeof said === 'string' ? said : undefined),
+  // Our plugin does it.
+  stopping: {},
+  resuming: {
+    args: (id) => ['--session', id],
+    dropped: /^(-[cs]|--(continue|session|fork|prompt|auto|yolo|dangerously-[\w-]+))$/,
+  },
   locate(env, knownPane, pid) {
     const parent = callingProcess(env);
     const location = locateProcess(env, knownPane, pid ?? parent?.pid);

@@ -8,7 +8,8 @@ async function server({ client, directory }) {
   const session = async (id) => (await client.session.get({ path: { id }, throwOnError: true })).data;
   const needs = connect(directory, {
     session,
-    lastMessage: async (id) => (await client.session.messages({ path: { id }, query: { limit: 1 } })).data.at(-1),
+    messages: async (id) => (await client.session.messages({ path: { id }, query: { limit: 20 } })).data,
+    stop: (id) => client.session.abort({ path: { id } }),
     answer: async (call) => (await client._client.post(call)).response.status,
     // Without its agent and model, a session would go on with the default ones.
     async speak(id, part) {
@@ -18,11 +19,15 @@ async function server({ client, directory }) {
       await client.session.promptAsync({ path: { id }, body, throwOnError: true });
     },
   });
+  // A session that is opened again fires no event until its next prompt.
+  const resumed = process.argv[process.argv.indexOf('--session') + 1];
+  if (resumed?.startsWith('ses_')) setTimeout(() => needs.pass('session.created', resumed)).unref();
 
   return {
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID ?? properties?.info?.id;
       if (type === 'session.status') needs.busy[properties.status.type === 'idle' ? 'delete' : 'add'](id);
+      if (properties?.status?.type === 'retry' && isLongWait(properties.status)) needs.pass('session.retry', id, properties.status);
       if (type === 'session.created') needs.parents.set(id, properties.info.parentID);
       if (type === 'session.idle') needs.idle(id);
       if (PASSED_ON.test(type)) needs.pass(type, id, properties);
@@ -35,11 +40,12 @@ async function server({ client, directory }) {
       const id = (parts.at(-1)?.id ?? message.id.replace('msg', 'prt')) + 'n';
       if (text) parts.push({ id, sessionID, messageID: message.id, type: 'text', text, synthetic: true });
     },
-    async 'tool.execute.after'({ sessionID, tool }, result) {
+    'tool.execute.before': async ({ sessionID, tool }, { args }) => needs.pass('tool.execute.before', sessionID, { tool, input: args }),
+    async 'tool.execute.after'({ sessionID, tool, args }, result) {
       if (!result) return;
       const { content, isError } = result;
       const texts = content?.filter(({ type }) => type === 'text');
-      const text = await needs.tell('tool.execute.after', sessionID, { tool, result: { content: texts, isError } });
+      const text = await needs.tell('tool.execute.after', sessionID, { tool, input: args, result: { content: texts, isError } });
       if (text && content) content.push({ type: 'text', text });
       else if (text) result.output += '\\n\\n' + text;
     },

@@ -37,7 +37,8 @@ async function setup({ location: { directory }, session, permission, tool, shell
 
   const needs = connect(directory, {
     session: (sessionID) => session.get({ sessionID }),
-    lastMessage: async (sessionID) => (await session.context({ sessionID })).findLast(({ type }) => /^(user|assistant)$/.test(type)),
+    messages: async (sessionID) => (await session.context({ sessionID })).filter(({ type }) => /^(user|assistant)$/.test(type)),
+    stop: (sessionID) => session.interrupt({ sessionID }),
     envOf: (id) => ({ TMUX: '', TMUX_PANE: '', ...panes.get(id)?.at(-1)?.env, ${PANE_VARIABLE}: '1' }),
     async speak(sessionID, { text, synthetic }) {
       if (!synthetic) return session.prompt({ sessionID, text });
@@ -100,10 +101,13 @@ async function setup({ location: { directory }, session, permission, tool, shell
     shells.set(sessionID, background.filter((job) => job.kind === 'shell' && job.sessionID === sessionID));
   });
   // The calls that a script makes have the id of the script's own call. Another session's call may have it too.
-  await tool.hook('execute.before', (call) => void (calls.has(call.sessionID + call.id) || calls.set(call.sessionID + call.id, call)));
-  await tool.hook('execute.after', async ({ sessionID, tool, result }) => {
+  await tool.hook('execute.before', (call) => {
+    if (!calls.has(call.sessionID + call.id)) calls.set(call.sessionID + call.id, call);
+    needs.pass('tool.execute.before', call.sessionID, { tool: call.tool, input: call.input });
+  });
+  await tool.hook('execute.after', async ({ sessionID, tool, input, result }) => {
     const content = result?.content?.filter?.(({ type }) => type === 'text');
-    await add(sessionID, await needs.tell('tool.execute.after', sessionID, { tool, result: { content, isError: !result } }));
+    await add(sessionID, await needs.tell('tool.execute.after', sessionID, { tool, input, result: { content, isError: !result } }));
   });
   await shell.hook('create.before', async ({ env }) => {
     const owners = await Promise.all([...busy].map(async (id) => id + '=' + (await needs.topOf(id))));
@@ -119,6 +123,7 @@ async function setup({ location: { directory }, session, permission, tool, shell
     if (type === 'session.deleted' || type === 'permission.replied') needs.pass(type, id, data);
     if (type === 'permission.asked') needs.pass(type, id, { ...data, input: calls.get(id + data.source?.id)?.input });
     if (/^session\\.tool\\.(success|failed)$/.test(type)) calls.delete(id + data.id);
+    if (type === 'session.retry.scheduled' && isLongWait({ ...data, next: data.at })) needs.pass('session.retry', id, { message: data.error?.message, next: data.at });
     if (type === 'form.created') {
       // An MCP server's form names no session. It counts as a child of one that may have called that server, or else as its own.
       if (id === 'global') parents.set(data.form.id, [...busy].at(-1) ?? [...sessions].at(-1));

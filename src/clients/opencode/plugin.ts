@@ -108,14 +108,15 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
   }
 
   async function passReplies(session_id) {
-    const { ids, text } = sessions.has(session_id) ? await run(SETTINGS.reply, { session_id }) : {};
+    const { ids, text, stops } = sessions.has(session_id) ? await run(SETTINGS.reply, { session_id, isBusy: busy.has(session_id) }) : {};
+    if (stops) api.stop(session_id).catch(() => {});
     // Not in order: speaking can wait for the event of its own prompt.
     if (ids?.length) speak(session_id, { text }).then((failure) => run(SETTINGS.reply, { session_id, ids, failure })).catch(() => {});
   }
 
   /** The last message is asked for at once, as the next turn may start while earlier events are passed on. */
   function idle(id, ending = {}) {
-    const [last, children, top] = [api.lastMessage(id).catch(() => {}), childrenAtWork(id), rootOf(id)];
+    const [last, children, top] = [api.messages(id).then((all) => all.at(-1)).catch(() => {}), childrenAtWork(id), rootOf(id)];
     for (const [request, asker] of dialogs) if (asker === id) dialogs.delete(request);
     endings.set(id, children.length > 0 && ending);
     // A child's end usually starts its parent's next turn. Where none follows, the parent is no longer on its work.
@@ -136,10 +137,11 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
   function pass(type, id, properties) {
     if (type.endsWith('.asked')) dialogs.set(properties.id, id);
     else dialogs.delete(properties?.requestID);
+    const said = type.endsWith('.asked') && within(PATIENCE_MS, api.messages(id).then(saidIn)).catch(() => {});
     inOrder(async () => {
       const payload = await payloadOf(type, id, properties);
       if (type === 'session.deleted') sessions.delete(id);
-      await (type.endsWith('.asked') ? hold(payload) : run(SETTINGS.event, payload));
+      await (type.endsWith('.asked') ? hold({ ...payload, said: await said }) : run(SETTINGS.event, payload));
     });
   }
 
@@ -156,7 +158,7 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
   let seen;
   const timer = setInterval(() => {
     const times = SETTINGS.folders.map(timeOf).join();
-    if (times !== seen) for (const id of sessions) if (!busy.has(id)) inOrder(() => passReplies(id));
+    if (times !== seen) for (const id of sessions) inOrder(() => passReplies(id));
     seen = times;
   }, 500).unref();
 
@@ -164,6 +166,16 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
   const patiently = (ms, promise = queue) => within(isStuck ? 0 : ms, promise);
   return { parents, sessions, busy, topOf, childrenAtWork, tell, pass, idle, patiently, close, stop };
 }
+
+/** What the agent said last since the last prompt. */
+function saidIn(messages) {
+  const turn = messages.slice(messages.findLastIndex(({ info, type }) => (info?.role ?? type) === 'user') + 1);
+  const texts = turn.map(({ parts, content }) => (parts ?? content).filter(({ type }) => type === 'text').map(({ text }) => text).join('\\n'));
+  return texts.findLast((text) => text.trim()) ?? '';
+}
+
+/** A try that comes within a minute is no failure, unless several have failed. */
+const isLongWait = ({ next, attempt }) => next > Date.now() + 60000 || attempt >= 5;
 
 function timeOf(folder) {
   try {

@@ -16,6 +16,8 @@ export const answerInputSchema = /* @__PURE__ */ z.lazy(() =>
     decision: z.optional(z.string()),
     note: z.optional(z.string()),
     always: z.optional(z.boolean()),
+    /** With a denial: ends the turn too. */
+    stop: z.optional(z.boolean()),
     mode: z.optional(z.string()),
     /** One for each question, in order: a label, labels joined by commas, free text, or a list of labels. */
     picks: z.optional(picksSchema()),
@@ -103,7 +105,7 @@ function assertOffered(content: DialogContent, { always, mode }: AnswerInput): v
 /** Checks an answer against what the dialog asks. */
 export function checkedAnswer(content: DialogContent, input: AnswerInput): DialogAnswer {
   const isForm = content.type === 'form';
-  const { always, mode, picks } = input;
+  const { always, mode, picks, stop } = input;
   const word = input.decision?.trim().toLowerCase() ?? (isForm && picks ? 'allow' : '');
   const decision = (isForm && { accept: 'allow', decline: 'deny' }[word]) || word;
   if (decision !== 'allow' && decision !== 'deny') {
@@ -113,9 +115,11 @@ export function checkedAnswer(content: DialogContent, input: AnswerInput): Dialo
   if (picks && !isForm) throw usage(`A ${content.type} has no questions to pick for.`, 'Give allow or deny.');
   const note = checkedNote(input.note);
   if (decision === 'deny') {
-    if (always || picks || mode !== undefined) throw usage('A denial takes nothing but a note.', 'Leave the rest out.');
-    return { decision, note };
+    if (always || picks || mode !== undefined)
+      throw usage('A denial takes nothing but a note and a stop.', 'Leave the rest out.');
+    return { decision, note, ...(stop && { stop }) };
   }
+  if (stop) throw usage('Only a denial can end the turn too.', 'Deny it, or run `needs stop` afterwards.');
   assertOffered(content, input);
   return {
     decision,
@@ -128,7 +132,7 @@ export function checkedAnswer(content: DialogContent, input: AnswerInput): Dialo
 
 export function describeAnswer(
   { type }: Pick<DialogContent, 'type'>,
-  { decision, note, always, mode, picks }: DialogAnswer,
+  { decision, note, always, mode, picks, stop }: DialogAnswer,
 ): string {
   const verbs =
     type === 'plan'
@@ -137,7 +141,13 @@ export function describeAnswer(
   const said = picks?.length
     ? `answered: ${picks.map((pick) => pick.join(', ') || '(left out)').join('; ')}`
     : (verbs[decision] ?? `answered "${decision}"`);
-  return [said, always && ' always', mode && ` in mode ${mode}`, note && `, with the note: ${note}`]
+  return [
+    said,
+    always && ' always',
+    stop && ', and its turn told to stop',
+    mode && ` in mode ${mode}`,
+    note && `, with the note: ${note}`,
+  ]
     .filter(Boolean)
     .join('');
 }

@@ -20,7 +20,7 @@ export function dialogIdOf(record: Pick<DialogRecord, 'host' | 'sessionId' | 'si
   return `d-${sha256(canonical([host, sessionId, since, nonce, content])).slice(0, 24)}`;
 }
 
-export function isTooLarge(content: DialogContent): boolean {
+export function isTooLarge({ task: _task, said: _said, ...content }: DialogContent): boolean {
   return Buffer.byteLength(canonical(content)) > LIMITS.dialogBytes;
 }
 
@@ -64,10 +64,10 @@ export function excerptOf(content: DialogContent): Pick<Dialog, 'type' | 'text' 
 
 /** A dialog that is too large to store keeps only its start. `masked` hides the credentials in that. */
 export function startOf(content: DialogContent, masked: (content: DialogContent) => DialogContent): DialogContent {
-  const { type, tool, cwd, server } = content;
+  const { type, tool, cwd, server, task, said } = content;
   // Masked before the last cut, which could split a credential and so hide it from the scan.
   const command = cut(subjectOf(content), LIMITS.dialogBytes);
   const about = { type, tool: cut(tool, 200), cwd: cut(cwd, 4096), ...(server && { server: cut(server, 200) }) };
-  const { command: start = '', ...shown } = masked({ ...about, command });
+  const { command: start = '', ...shown } = masked({ ...about, command, task, said });
   return { ...shown, masked: undefined, start: cut(start, MOST_IN_EXCERPT), tooLarge: true };
 }

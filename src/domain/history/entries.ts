@@ -11,6 +11,7 @@ import { type NeedWithRulings, needStateOf } from '../rulings/state';
 import type { ReplyRow } from '../sessions/replies';
 import { rowOf } from '../text/visible';
 import { iso, millis } from '../time';
+import { textOfReply } from '../words/sessions';
 
 const NEED_ENDS = ['ruled', 'defaulted', 'withdrawn'] as const;
 const REPLY_ENDS = ['queued', 'delivered', 'undelivered', 'clearing', 'cleared'] as const;
@@ -107,7 +108,8 @@ export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
 }
 
 export function entryOfReply(reply: ReplyRow, project: string | undefined): HistoryEntry {
-  const { id, host, at, text, status } = reply;
+  const { id, host, at, status } = reply;
+  const text = textOfReply(reply);
   const title = rowOf(text);
   return {
     id,
@@ -117,7 +119,7 @@ export function entryOfReply(reply: ReplyRow, project: string | undefined): Hist
     status,
     project: project ?? null,
     host,
-    chosen: '',
+    chosen: reply.order ?? '',
     by: 'person',
     note: title === text ? '' : text,
     seen: status === 'delivered',

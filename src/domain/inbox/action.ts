@@ -45,6 +45,8 @@ export interface Confirmation {
   brief: string;
   /** It only guards against a slip, so a double tap passes it. */
   isLight?: true;
+  /** Text that the action sends, and that a screen must show whole with the question. */
+  shows?: string;
 }
 
 export function asking(question: string): Confirmation {

@@ -25,7 +25,10 @@ import {
   withBranch,
 } from '../words/needs';
 import {
+  activityWords,
+  changesWords,
   describeQuota,
+  earlierExchanges,
   explain,
   fateOfReply,
   gistOf,
@@ -33,6 +36,8 @@ import {
   markWords,
   notesOn,
   recipientName,
+  textOfReply,
+  troubleOf,
   waitWord,
   whereOf,
 } from '../words/sessions';
@@ -43,6 +48,7 @@ import { NEED_ACTIONS } from './actions/needs';
 import { putOff } from './actions/put-off';
 import { SESSION_ACTIONS } from './actions/sessions';
 import { mendSpot } from './actions/spots';
+import { STEERING_ACTIONS } from './actions/steering';
 import { isListedByDialogs, nameOf, pathOf, type Subject, type SubjectOf } from './subject';
 
 // What every screen draws. All text in an item is as its author wrote it: the screen makes it safe to show.
@@ -62,7 +68,7 @@ export interface Fact {
 export type Block =
   | { type: 'text'; text: string; tone?: Tone }
   /** Markdown, from an agent or the person. */
-  | { type: 'message'; text: string; label?: string }
+  | { type: 'message'; text: string; label?: string; isEarlier?: true }
   /** Every character counts, as in a command. */
   | { type: 'verbatim'; text: string }
   | { type: 'link'; path: string; label: string; text?: string }
@@ -85,12 +91,15 @@ export interface Line {
   tag?: Fact | false;
   text: string;
   tone?: Tone;
+  /** Its session's task, which tells the sessions of one project apart. */
+  task?: string | undefined;
 }
 
 /** An item in a few lines of a list. */
 export interface Card {
   heading: string;
   mark?: Mark;
+  task?: string;
   text: string;
   note?: string | false | null | undefined;
   tags: Fact[];
@@ -110,7 +119,15 @@ export interface InboxItem extends Pick<Subject, 'ref' | 'type' | 'version'> {
 type Words = Pick<InboxItem, 'title' | 'line' | 'card'> & Partial<Pick<InboxItem, 'facts' | 'warnings' | 'body'>>;
 
 /** Every action, in the order in which screens offer them. Of two with one key, the first has it. */
-const ACTIONS: Offer[] = [...DIALOG_ACTIONS, ...NEED_ACTIONS, ...SESSION_ACTIONS, putOff, ...BOARD_ACTIONS, mendSpot];
+const ACTIONS: Offer[] = [
+  ...DIALOG_ACTIONS,
+  ...NEED_ACTIONS,
+  ...SESSION_ACTIONS,
+  ...STEERING_ACTIONS,
+  putOff,
+  ...BOARD_ACTIONS,
+  mendSpot,
+];
 
 const DIALOG_STATES = { permission: 'permit', form: 'answer', plan: 'approve' };
 const OWNERS = { both: '', user: '; only you may write it', flow: '; only agents may write it' };
@@ -164,27 +181,48 @@ function needWords({ need, ask, past }: SubjectOf<'need'>, now: number): Words {
 
 /** The card of a session, or of one of its dialogs. */
 function waitCard(session: SessionRow, own: Pick<Card, 'text' | 'tags'>, since: string, now: number): Card {
-  const { host, agent, mark, loc, project, branch, notSorted } = session;
+  const { host, agent, mark, loc, project, branch, notSorted, changes } = session;
   return {
     ...own,
     heading: `${withBranch(project, branch)} on ${host} ${loc ?? ''}`.trim(),
     mark,
-    note: notSorted && `Not sorted: ${notSorted}`,
+    task: rowOf(session.task),
+    note: (notSorted && `Not sorted: ${notSorted}`) || (changes && !session.turn && changesWords(changes)),
     tags: compact(...own.tags, isHealthInDoubt(session) && HEALTH_UNKNOWN),
     byline: [agent, timeWords(since, session, now), ...knownUsageParts(session)].join(' · '),
   };
 }
 
 function toneOfSession(session: SessionRow): Tone {
-  return isOwnAsk(session) ? 'asking' : session.mark === 'errored' ? 'danger' : 'calm';
+  return isOwnAsk(session)
+    ? 'asking'
+    : session.failure || session.stalled
+      ? 'danger'
+      : session.unread
+        ? 'news'
+        : 'calm';
+}
+
+/** One word for it in a list. A stalled session keeps its mark, but that would read as calm. */
+function stateWord({ mark, stalled, failure }: SessionRow): string {
+  return (
+    stalled?.cause ??
+    (failure && { crash: 'crashed', limit: 'limited', error: 'failed' }[failure.cause]) ??
+    markWords(mark)
+  );
 }
 
 function sessionLine(session: SessionRow, now: number): Line {
-  const { mark, since, loc, branch, wait, notSorted } = session;
-  const shared = { age: ageOf(since, now), branch, text: explain(session) };
+  const { mark, since, loc, branch, wait, notSorted, stalled, unread, changes, task } = session;
+  const shared = { age: ageOf(stalled?.since ?? since, now), branch, text: explain(session, now), task };
   if (!isOwnAsk(session) && !isPutOff(session)) {
-    const state: Fact = { text: markWords(mark), mark };
-    return { ...shared, state, pane: loc, tag: isHealthInDoubt(session) && HEALTH_UNKNOWN, tone: 'calm' };
+    const state: Fact = { text: stateWord(session), mark: stalled ? 'errored' : mark };
+    const files =
+      changes?.files &&
+      !session.turn &&
+      ({ text: changesWords({ ...changes, commits: 0, names: [] }), tone: 'calm' } as const);
+    const tone = stalled || unread || session.failure ? 'plain' : 'calm';
+    return { ...shared, state, pane: loc, tag: (isHealthInDoubt(session) && HEALTH_UNKNOWN) || files || false, tone };
   }
   return {
     ...shared,
@@ -198,8 +236,9 @@ function sessionLine(session: SessionRow, now: number): Line {
   };
 }
 
-function sessionBody(session: SubjectOf<'session'>['session']): Block[] {
-  const { id, host, loc, cwd, request, message, wait, dialogs, foldedInto, noReply } = session;
+function sessionBody(session: SubjectOf<'session'>['session'], now: number): Block[] {
+  const { id, host, loc, cwd, task, wait, dialogs, foldedInto, noReply, changes, activity } = session;
+  const message = session.unread?.message ?? session.message;
   const open = dialogs.flatMap(({ id, type, text: asked, why }) =>
     compact<Block>(
       asked && { type: 'verbatim', text: asked },
@@ -209,7 +248,8 @@ function sessionBody(session: SubjectOf<'session'>['session']): Block[] {
   const by = wait?.type === 'turn' && !noReply ? 'reply' : 'pane';
   const waitsOn = 'It waits for your ruling on an ask of its own.';
   return compact<Block>(
-    request && { type: 'message', text: request, label: 'You asked' },
+    task && { type: 'message', text: task, label: 'You asked' },
+    session.said && dialogs.length > 0 && { type: 'message', text: session.said, label: 'It said just before' },
     ...open,
     dialogs.length === 0 && message && { type: 'message', text: message },
     ...notesOn(session).flatMap((note): Block[] => [
@@ -220,14 +260,21 @@ function sessionBody(session: SubjectOf<'session'>['session']): Block[] {
     foldedInto
       ? { type: 'link', path: needPath(foldedInto), label: 'Open the ask that it waits on', text: waitsOn }
       : wait && !isListedByDialogs(session) && { type: 'way', by, host, loc },
+    text(changes && `Changed by the end of its last turn: ${changesWords(changes)}`),
+    text(activity && `Latest tool: ${activityWords(session, now)}`, 'calm'),
+    ...earlierExchanges(session, now).map(
+      ({ label, text }): Block => ({ type: 'message', text, label, isEarlier: true }),
+    ),
     text(`${cwd} · session ${id}`, 'calm'),
   );
 }
 
 function sessionWords({ session }: SubjectOf<'session'>, now: number): Words {
   const { agent, mark, since, project, branch, health, notSorted } = session;
-  const [kind, tone, meaning] = [waitWord(session), toneOfSession(session), explain(session)];
-  const tags = [{ text: kind ?? markWords(mark), tone }];
+  const [kind, tone, meaning] = [waitWord(session), toneOfSession(session), explain(session, now)];
+  const tags = [{ text: kind ?? stateWord(session), tone }];
+  const isStuck = Boolean(session.failure ?? session.stalled);
+  const isPlain = meaning === gistOf(session) || (!isStuck && (session.unread || mark === 'working'));
   return {
     title: `${agent} in ${project} on ${session.host}${session.loc ? ` (${session.loc})` : ''}`,
     line: sessionLine(session, now),
@@ -241,10 +288,13 @@ function sessionWords({ session }: SubjectOf<'session'>, now: number): Words {
     ),
     warnings: compact<Fact>(
       notSorted && { text: `Not sorted: ${notSorted}.`, tone: 'doubt' },
-      meaning !== gistOf(session) && { text: sentence(meaning), tone: 'plain' },
+      !isPlain &&
+        (isStuck
+          ? { text: `It ${troubleOf(session, now)}`.replace(/(?<![.?…])$/, '.'), tone: 'danger' }
+          : { text: sentence(meaning), tone: 'plain' }),
       isPutOff(session) && { text: deferralWords(session, now), tone: 'plain' },
     ),
-    body: sessionBody(session),
+    body: sessionBody(session, now),
   };
 }
 
@@ -261,7 +311,7 @@ function dialogWords({ dialog, content, session }: SubjectOf<'dialog'>, now: num
   const branch = session?.branch && `branch ${session.branch}`;
   return {
     title: content ? dialogTitle(content) : asked,
-    line: { state, kind: type, age, branch: session?.branch, text: asked },
+    line: { state, kind: type, age, branch: session?.branch, text: asked, task: session?.task },
     card: session && waitCard(session, { text: rowOf(dialog.text), tags }, since, now),
     facts: compact<Fact>(
       ...compact<string>(type, whose, `${age} ago`, branch).map((text) => ({ text })),
@@ -277,11 +327,11 @@ function replyWords({ reply, recipient }: SubjectOf<'reply'>, now: number): Word
   const state: Fact = { text: status, tone: why ? 'danger' : 'calm' };
   const fate = fateOfReply(reply);
   return {
-    title: `Your reply to ${to}`,
-    line: { state, text: cut(reply.text, MOST_IN_LINE) },
+    title: `Your ${reply.order ? `${reply.order} of` : 'reply to'} ${to}`,
+    line: { state, text: cut(textOfReply(reply), MOST_IN_LINE) },
     card: {
       heading: `To ${to}`,
-      text: reply.text,
+      text: textOfReply(reply),
       note: status !== 'queued' && fate,
       tags: [state],
       byline: ageOf(at, now),

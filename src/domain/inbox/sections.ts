@@ -1,8 +1,8 @@
 import { by } from '../order';
 import { groupedByProject, isInProject, projectKey, projectOf } from '../projects';
 import type { Mark } from '../sessions/mark';
-import type { Status } from '../sessions/roll-up';
-import { isOwnAsk, otherSessions, type SessionRow } from '../sessions/rows';
+import { isCalm, type Status } from '../sessions/roll-up';
+import { isListedAsUnread, isOwnAsk, isStuck, otherSessions, type SessionRow } from '../sessions/rows';
 import { isInColumn } from '../substates/columns';
 import { hasEveryWord } from '../text/words';
 import {
@@ -35,7 +35,18 @@ export const WHOLE_INBOX: InboxView = { search: '', project: '', isGrouped: fals
 
 export interface Section {
   id: string;
-  type: 'asks' | 'blind-spots' | 'replies' | 'put-off' | 'sessions' | 'unseen' | 'board' | 'hosts' | 'history';
+  type:
+    | 'asks'
+    | 'stuck'
+    | 'unread'
+    | 'blind-spots'
+    | 'replies'
+    | 'put-off'
+    | 'sessions'
+    | 'unseen'
+    | 'board'
+    | 'hosts'
+    | 'history';
   name: string;
   /** Includes what the view hides. */
   count: number;
@@ -106,9 +117,9 @@ function hostsOf(status: Status): Subject[] {
 
 function othersOf(status: Status): Section[] {
   const { blindSpots, replies, snoozed, sessions, undelivered, board } = status;
-  // A reply that is in doubt is listed as the reply itself, which has the actions that mend it.
+  // A reply that is in doubt, or a session that is stuck, is listed as itself, with the actions that mend it.
   const spots = blindSpots
-    .filter(({ mend }) => !mend.startsWith('needs reply'))
+    .filter(({ cause }) => !/^(reply-|clear-|session-(errored|stalled))/.test(cause))
     .map((spot) => spotSubject(spot, sessions));
   const lines = board.flatMap((line) => [
     lineSubject(line),
@@ -117,12 +128,15 @@ function othersOf(status: Status): Section[] {
   const pending = replies.map((reply) => replySubject(reply, sessions));
   const putOff = snoozed.flatMap((row) => (row.type === 'need' ? needSubject(row) : waitsOf(row)));
   // A dismissed session's dialogs still stop it, so they stay in reach.
-  const rest = otherSessions(sessions).flatMap((session) => [sessionSubject(session), ...dialogSubjects(session)]);
+  const listed = (rows: SessionRow[]): Subject[] =>
+    rows.flatMap((row) => [sessionSubject(row, status), ...dialogSubjects(row)]);
   return [
+    section('stuck', 'Stalled or failed', listed(sessions.filter(isStuck))),
     section('blind-spots', 'Blind spots', spots),
+    section('unread', 'Unread', listed(sessions.filter(isListedAsUnread))),
     section('replies', 'Replies', pending),
     section('put-off', 'Snoozed', putOff),
-    section('sessions', 'Sessions', rest),
+    section('sessions', 'Sessions', listed(otherSessions(sessions))),
     section('unseen', 'Ruled, not yet seen', undelivered.map(needSubject)),
     section('board', 'Board', lines),
     section('hosts', 'Hosts', hostsOf(status)),
@@ -157,6 +171,19 @@ export function nextOf(status: Status, view: InboxView, isPassed: (subject: Subj
   );
 }
 
+/** After the asks, what the person still has to look at. */
+export function nextToLookAt(
+  status: Status,
+  view: InboxView,
+  isPassed: (subject: Subject) => boolean,
+): Subject | undefined {
+  return subjectsIn(sectionsOf(status, view).filter(isToLookAt)).find((each) => !isPassed(each));
+}
+
+export function isToLookAt({ type }: Section): boolean {
+  return type === 'stuck' || type === 'unread';
+}
+
 const SESSION_GROUPS: Record<string, Mark[]> = {
   'Needs a look': ['errored', 'unknown'],
   Working: ['working', 'on-its-work'],
@@ -177,7 +204,7 @@ export function noAsksWords(status: Status, { search, project }: InboxView): str
   if (search.trim() !== '') return 'No ask matches.';
   if (project) return `No ask in ${project}.`;
   if (status.storeMissing) return 'The store is missing.';
-  if (status.allClear) return 'Nothing needs you.';
+  if (status.allClear) return isCalm(status) ? 'Nothing needs you.' : 'No ask.';
   return status.snoozed.length > 0 ? 'No ask for now.' : 'No ask that we can see.';
 }
 
@@ -196,5 +223,6 @@ export function statusInView(status: Status, { project }: InboxView): Status {
   const projects = projectsOf(status).filter((name) => projectKey(name) !== projectKey(project));
   const snoozed = status.snoozed.filter((row) => isInProject(row, project));
   const elsewhere = { needsYou: status.needsYou - needsYou, projects };
-  return { ...status, needsYou, snoozed, allClear: false, filter: { project, elsewhere } };
+  const unread = status.unread.filter((row) => projectKey(row.project) === projectKey(project));
+  return { ...status, needsYou, snoozed, unread, allClear: false, filter: { project, elsewhere } };
 }

@@ -7,7 +7,7 @@ import { dialogPath, needPath, sessionPath } from '../notices/paths';
 import { projectOf } from '../projects';
 import { type BlindSpot, CAUSES } from '../sessions/causes';
 import type { ReplyRow } from '../sessions/replies';
-import type { HostRow } from '../sessions/roll-up';
+import type { HostRow, Status } from '../sessions/roll-up';
 import type { SessionRow } from '../sessions/rows';
 import type { DialogRow } from '../sessions/transitions';
 import type { Quota } from '../sessions/usage';
@@ -19,6 +19,10 @@ import { recipientName, sessionName } from '../words/sessions';
 export interface SessionView extends SessionRow {
   /** The start of the person's last request. */
   request: string;
+  /** What the agent said just before its newest dialog, or else its last message. */
+  said: string;
+  /** The last few, oldest first. */
+  exchanges: { by: 'person' | 'agent'; at: string; text: string }[];
 }
 
 /** Text that is backed by no record, such as a blind spot. */
@@ -40,6 +44,8 @@ interface Records {
   content?: DialogView;
   /** The session itself, or the one that has the dialog open. */
   session?: SessionRow & Partial<SessionView>;
+  /** For a session's own item: what its actions must know of the rest. */
+  fleet?: Pick<Status, 'board' | 'replies' | 'unread'> | undefined;
   reply?: ReplyRow;
   /** The session that a reply is for. */
   recipient?: SessionRow;
@@ -107,14 +113,26 @@ export function askSubject(ask: NeedView): SubjectOf<'need'> {
   return { ...needSubject(ask), ask };
 }
 
-function textsOfSession({ id, host, agent, loc, cwd, project, branch, mark }: SessionRow): (string | null)[] {
-  return [id, host, agent, loc, cwd, project, branch, mark];
+function textsOfSession({ id, host, agent, loc, cwd, project, branch, mark, task }: SessionRow): (string | null)[] {
+  return [id, host, agent, loc, cwd, project, branch, mark, task];
 }
 
-export function sessionSubject(session: NonNullable<Records['session']>): SubjectOf<'session'> {
+export function sessionSubject(
+  session: NonNullable<Records['session']>,
+  fleet?: Records['fleet'],
+): SubjectOf<'session'> {
   const { project, host, mark, since, message } = session;
-  const texts = [...textsOfSession(session), message];
-  return { type: 'session', ref: sessionRef(session), version: `${mark} ${since}`, project, host, texts, session };
+  const texts = [...textsOfSession(session), session.unread?.message ?? message];
+  return {
+    type: 'session',
+    ref: sessionRef(session),
+    version: `${mark} ${since}`,
+    project,
+    host,
+    texts,
+    session,
+    fleet,
+  };
 }
 
 /** A dialog's id is a hash of its content, so all that can change is whether it can be answered. */
@@ -220,6 +238,6 @@ export function nameOf({ need, content, session, reply, recipient, line }: Subje
   if (need) return askName(need);
   if (content) return dialogName(content, session?.project);
   if (session) return sessionName(session);
-  if (reply) return `your reply to ${recipientName(reply, recipient)}`;
+  if (reply) return `your ${reply.order ? `${reply.order} of` : 'reply to'} ${recipientName(reply, recipient)}`;
   return line ? `“${line.key}”` : 'this';
 }

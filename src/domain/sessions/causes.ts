@@ -29,6 +29,7 @@ const TABLE = {
   'record-in-transit': { name: 'record in transit', mend: 'needs sync' },
   'scan-overdue': { name: 'closed needs not checked', mend: 'needs tick' },
   'session-errored': { name: 'errored', mend: 'needs dismiss', counted: ['session', 'errored'], isTallied: true },
+  'session-stalled': { name: 'stalled', mend: 'needs stop', counted: ['session', 'stalled'], isTallied: true },
   'session-unknown': { name: 'unknown', mend: 'needs jump', counted: UNCHECKED, isTallied: true },
   'turn-unread': { name: 'turn not read', mend: 'needs jump', counted: UNCHECKED },
   'verdict-pending': { name: 'verdict pending', mend: 'needs jump', counted: UNCHECKED, isTallied: true },

@@ -24,6 +24,8 @@ interface Report {
   since: string;
   after?: Session['after'] | 'unread';
   wait?: Wait | undefined;
+  /** Its client waits for a rate limit to reset, in the middle of a turn. */
+  isLimited?: boolean;
 }
 
 const BY_STATE: Record<AgentState, Mark> = {
@@ -38,11 +40,12 @@ const BY_STATE: Record<AgentState, Mark> = {
 const BY_AFTER = { working: 'on-its-work', parked: 'parked' } as const;
 
 /** The one derivation of a session's mark. The first rule that fits decides. */
-export function markOf({ agentState, after }: Report, health: Health, isStopped: boolean): Mark {
+export function markOf({ agentState, after, isLimited }: Report, health: Health, isStopped: boolean): Mark {
   if (isStopped && health !== 'alive') return 'stopped';
   if (health === 'dead') return agentState === 'ended' ? 'ended' : 'errored';
   if (agentState === null || (agentState === 'ended' && health === 'alive')) return 'unknown';
   if (after === 'unread') return 'unknown';
+  if (isLimited) return 'errored';
   if (agentState === 'finished' && after) return BY_AFTER[after] ?? 'unknown';
   return BY_STATE[agentState] ?? 'unknown';
 }
@@ -60,7 +63,7 @@ export function reportOf(session: Session, live: Observation['live']): Report {
   const underneath: Report =
     state === 'waiting' && session.isUnread
       ? { agentState: 'finished', since, after: 'unread' }
-      : { agentState: state, since, after, wait: ownWaitOf(session) };
+      : { agentState: state, since, after, wait: ownWaitOf(session), isLimited: session.limit !== undefined };
   if (dialog) return { agentState: 'waiting', since: dialog.since, wait: dialog };
   if (!live || state === 'ended') return underneath;
   if (live.status === 'waiting') {

@@ -35,14 +35,14 @@ function endsOf(text: string, bytes: number): [string, string] {
 }
 
 /** What a session's record keeps of a message: all of it, or past the limit its start and its end. */
-export function keptMessage(message: string): string {
+export function keptMessage(message: string, limit: number = LIMITS.messageBytes): string {
   const text = trimmed(message);
   const size = Buffer.byteLength(text);
-  if (size <= LIMITS.messageBytes) return secrets().withoutCredentials(text);
+  if (size <= limit) return secrets().withoutCredentials(text);
   const scanned = size <= 2 * LIMITS.messageBytes ? text : endsOf(text, LIMITS.messageBytes).join('\n');
   const shown = secrets().withoutCredentials(scanned);
-  if (scanned === text && Buffer.byteLength(shown) <= LIMITS.messageBytes) return shown;
-  const half = Math.min(LIMITS.messageBytes, Buffer.byteLength(shown)) / 2;
+  if (scanned === text && Buffer.byteLength(shown) <= limit) return shown;
+  const half = Math.min(limit, Buffer.byteLength(shown)) / 2;
   const [head, tail] = endsOf(shown, Math.max(1, Math.floor(half) - MARK_BYTES));
   return `${head}\n\n[… cut: the middle of ${Math.ceil(size / 1024)} KiB is left out. All of it is in its pane …]\n\n${tail}`;
 }

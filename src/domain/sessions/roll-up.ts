@@ -14,18 +14,28 @@ import { whyNotUnderstood } from '../shape/validate';
 import { type Column, columnsOf, inColumns, type ListedNeed } from '../substates/columns';
 import { formatDuration } from '../text/duration';
 import { shellWord } from '../text/shell-words';
+import { rowOf } from '../text/visible';
 import { DAY, millis } from '../time';
 import { UNREAD_MEND } from '../turn-check/verdict';
 import { askName } from '../words/needs';
-import { sessionName } from '../words/sessions';
+import { sessionName, troubleOf, waysOn } from '../words/sessions';
 import { type BlindSpot, blindSpot } from './causes';
 import { isStopped } from './mark';
-import { isInTurn, isReplyTo, type ReplyRow, replyRowOf } from './replies';
-import { type Fleet, isOwnAsk, isSilent, isUnchecked, type SessionRow, sessionRows, shortSessionId } from './rows';
+import { isInTurn, isReplyTo, type ReplyRow, replyRowOf, startsTurn } from './replies';
+import {
+  type Fleet,
+  isOwnAsk,
+  isSilent,
+  isStuck,
+  isUnchecked,
+  type SessionRow,
+  sessionRows,
+  shortSessionId,
+} from './rows';
 import { ENDED_SHOWN_FOR, reportedAt } from './transitions';
 import { type Quota, quotaOf } from './usage';
 
-function ofSession(session: SessionRow, here: string): BlindSpot[] {
+function ofSession(session: SessionRow, here: string, now: number): BlindSpot[] {
   const { id, host, mark, turnCheck, hidesDialog } = session;
   const about = `T${sessionName(session).slice(1)}`;
   const named = shellWord(host === here ? id : `${host}:${id}`);
@@ -33,7 +43,11 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
     { ...blindSpot(cause, `${about} ${what}`, named), host, sessionId: id },
   ];
   if (hidesDialog) return spot('dialog-dismissed', 'is dismissed, but its dialog is still open.');
-  if (mark === 'errored') return spot('session-errored', 'has errored.');
+  if (isStuck(session)) {
+    const task = session.task && ` Its task: ${rowOf(session.task)}`;
+    const found = spot(session.stalled ? 'session-stalled' : 'session-errored', `${troubleOf(session, now)}.${task}`);
+    return found.map((each) => ({ ...each, mend: waysOn(session, named) }));
+  }
   if (turnCheck === 'unread' && !session.message)
     return spot('turn-unread', 'ended its turn, and its last message was not found.');
   if (turnCheck === 'unread') {
@@ -46,8 +60,8 @@ function ofSession(session: SessionRow, here: string): BlindSpot[] {
   return isUnchecked(session) ? spot('session-unknown', 'could not be checked: its process cannot be seen.') : [];
 }
 
-function blindSpotOfReply({ id, host, sessionId, status, why, heldBack }: ReplyRow): BlindSpot[] {
-  const about = `Your reply to session ${shortSessionId(sessionId)} on ${host}`;
+function blindSpotOfReply({ id, host, sessionId, status, why, heldBack, order }: ReplyRow): BlindSpot[] {
+  const about = `Your ${order ? `${order} of` : 'reply to'} session ${shortSessionId(sessionId)} on ${host}`;
   if (!why) return [];
   if (status === 'delivered') return [blindSpot('clear-too-late', `${about} was delivered: ${why}.`, id)];
   if (!heldBack) return [blindSpot('reply-undelivered', `${about} is undelivered: ${why}.`, id)];
@@ -134,11 +148,15 @@ function blindSpotsOf(fleet: Fleet, sessions: readonly SessionRow[], now: number
     ...ofUnknownValues(fleet),
     ...others.flatMap((host) => [...ofHost(host, fleet, now)]),
     ...fleet.hosts.flatMap((host) => ofTwins(host, fleet)),
-    ...sessions.filter((session) => !isExplained(session)).flatMap((session) => ofSession(session, fleet.here)),
+    ...sessions.filter((session) => !isExplained(session)).flatMap((session) => ofSession(session, fleet.here, now)),
   ];
 }
 
 export type Snoozed<Session> = { until: string } & (({ type: 'need' } & ListedNeed) | ({ type: 'session' } & Session));
+
+/** A session with finished work that the person has yet to read. `since` is when its last such turn ended. */
+export type Unread = NonNullable<SessionRow['unread']> &
+  Pick<SessionRow, 'id' | 'host' | 'agent' | 'project' | 'branch' | 'task' | 'changes'>;
 
 export interface HostRow {
   host: string;
@@ -155,6 +173,8 @@ export interface Status {
   columns: (Column & { count: number })[];
   needs: ListedNeed[];
   sessions: SessionRow[];
+  /** Oldest first. It does not count for `needsYou` or `allClear`, but no face says "all clear" in words beside it. */
+  unread: Unread[];
   /** What the person has put off. A need is then not in `needs`; a session is still in `sessions`. */
   snoozed: Snoozed<SessionRow>[];
   undelivered: NeedRow[];
@@ -189,7 +209,9 @@ function hostRows({ here, hosts, overrides }: Fleet, sessions: readonly SessionR
 
 /** A closing question that a reply is on its way to no longer needs the person. A dialog still does. */
 function withQueuedReply(session: SessionRow, replies: readonly ReplyRow[]): SessionRow {
-  const isAnswered = replies.some((reply) => reply.status === 'queued' && !reply.dialogId && isReplyTo(reply, session));
+  const isAnswered = replies.some(
+    (reply) => reply.status === 'queued' && startsTurn(reply) && isReplyTo(reply, session),
+  );
   if (!isAnswered || session.mark !== 'needs-you' || isInTurn(session)) return session;
   return { ...session, mark: 'working', wait: null, foldedInto: null, snoozedUntil: undefined };
 }
@@ -201,6 +223,19 @@ function putOffAmong(needs: readonly ListedNeed[], sessions: readonly SessionRow
     ...sessions.filter((row) => isPutOff(row) && !row.foldedInto).map((row) => ({ ...row, type: 'session' as const })),
   ];
   return all.map((row) => ({ ...row, until: row.snoozedUntil ?? '' })).sort(by(({ until }) => millis(until)));
+}
+
+function unreadAmong(sessions: readonly SessionRow[]): Unread[] {
+  return sessions
+    .flatMap(({ id, host, agent, project, branch, task, changes, unread }) =>
+      unread ? { id, host, agent, project, branch, task, ...unread, ...(changes && { changes }) } : [],
+    )
+    .sort(by(({ since }) => millis(since)));
+}
+
+/** Whether a face may say "all clear" in words. */
+export function isCalm({ allClear, unread }: Status): boolean {
+  return allClear && unread.length === 0;
 }
 
 /** "Does anything need me?" Every face shows this, and none derives any part of it again. */
@@ -216,7 +251,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     .filter(({ status }) => status !== 'cleared');
   const sessions = reported
     .map((session) => withQueuedReply(session, replies))
-    .filter(({ mark, since }) => mark !== 'ended' || millis(since) > now - ENDED_SHOWN_FOR);
+    .filter(({ mark, since, finishedAt }) => mark !== 'ended' || finishedAt || millis(since) > now - ENDED_SHOWN_FOR);
   const asks = [...needs, ...sessions.filter(isOwnAsk)];
   const snoozed = putOffAmong(open, sessions);
   const countIn = (id: string): number =>
@@ -229,6 +264,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     columns: columnsOf(states).map((column) => ({ ...column, count: countIn(column.id) })),
     needs,
     sessions,
+    unread: unreadAmong(sessions),
     snoozed,
     undelivered: rankedWhere((row) => isUndelivered(row, now)),
     defaulted: fleet.defaulted ?? [],

@@ -1,6 +1,15 @@
-import { type Health, type Host, type Observation, type Override, observationSchema } from '../../../schemas/fleet';
+import {
+  type Activity,
+  type Health,
+  type Host,
+  type Observation,
+  type Override,
+  observationSchema,
+  type Stall,
+} from '../../../schemas/fleet';
+import type { Look } from '../../../schemas/look';
 import type { ReplyRecord } from '../../../schemas/reply';
-import type { AgentState, Session, Wait } from '../../../schemas/session';
+import type { AgentState, Changes, Session, Wait } from '../../../schemas/session';
 import type { SubState } from '../../../schemas/substates';
 import type { BoardRow } from '../board/line';
 import { type Deferrals, deferralOfSession, isPutOff, type SessionDeferral } from '../deferral';
@@ -12,10 +21,22 @@ import { whyNotUnderstood } from '../shape/validate';
 import { type Sorting, sortingOf } from '../substates/columns';
 import { MINUTE, millis } from '../time';
 import type { BlindSpot } from './causes';
+import { unreadTurnsOf } from './conversation';
+import { type Failure, failureOf } from './failure';
 import { isDismissed, isStopped, type Mark, markOf, openDialogsOf, reportOf, SESSION_MARKS } from './mark';
 import { questionNameOf } from './message';
 import { type DialogRow, dialogRowOf, hasLongEnded, isDialog, reportedAt, withStandbyVerdict } from './transitions';
 import type { QuotaSource } from './usage';
+
+/** What a session's client cannot do from outside, each with the reason. */
+export interface Limits {
+  /** Why it can be replied to only in its pane. */
+  noReply?: string | undefined;
+  /** Why no reply reaches it in the middle of a turn. */
+  noReplyNow?: string | undefined;
+  noStop?: string | undefined;
+  noResume?: string | undefined;
+}
 
 /** All that the status is worked out from. */
 export interface Fleet extends Deferrals {
@@ -32,7 +53,7 @@ export interface Fleet extends Deferrals {
   probed: ReadonlyMap<string, Observation>;
   hosts: Host[];
   overrides: Override[];
-
+  looks?: Look[];
   states: SubState[];
   board: BoardRow[];
   /** One that is not simply a damaged record comes with its own cause, words and mend. */
@@ -42,14 +63,17 @@ export interface Fleet extends Deferrals {
   provenReplies?: ReadonlySet<string>;
   unverified?: Unverified[];
   unpaired?: Unpaired[];
-  /** Why nothing that the person says here would count on a host, and why no reply can reach an agent's sessions. */
-  obstacles?: { ofHost(host: string): string | undefined; ofAgent(agent: string): string | undefined };
+  /** Why nothing that the person says here would count on a host, and what a session's client cannot do. */
+  obstacles?: {
+    ofHost(host: string): string | undefined;
+    ofClient(session: Session): Limits & { waitsOutLimits: boolean };
+  };
   /** What only I/O could find. */
   blindSpots?: BlindSpot[];
   storeMissing?: true;
 }
 
-export interface SessionRow extends Partial<Sorting>, SessionDeferral {
+export interface SessionRow extends Partial<Sorting>, SessionDeferral, Limits {
   id: string;
   host: string;
   agent: string;
@@ -66,6 +90,21 @@ export interface SessionRow extends Partial<Sorting>, SessionDeferral {
   loc: string | null;
   /** What it last said, or the start of what it waits for, without credentials. */
   message: string;
+  /** The start of the person's last real request. */
+  task: string;
+  activity: Activity | null;
+  stalled: Stall | null;
+  /** Present where it is `errored`. */
+  failure?: Failure;
+  /** Its finished turns that the person has yet to read. `since` is the end of the last. */
+  unread?: { since: string; message: string };
+  /** When its last finished turn ended, for as long as its record keeps that turn as unread. */
+  finishedAt?: string;
+  changes?: Changes;
+  /** Names its running turn, for a stop. */
+  turn?: string;
+  /** The person's stop ended its last turn. */
+  wasStopped?: true;
   wait: Pick<Wait, 'type' | 'options'> | null;
   /** The open blocking need that this end-of-turn wait is about. The two count as one. */
   foldedInto: string | null;
@@ -77,8 +116,6 @@ export interface SessionRow extends Partial<Sorting>, SessionDeferral {
   sideTurn?: { isRunning: boolean; message: string };
   /** The last calls that its client refused by itself. */
   refused?: Session['refused'];
-  /** Why it can be replied to only in its pane. */
-  noReply?: string;
   /** It was dismissed while a dialog or form was open, which still stops it. */
   hidesDialog?: true;
   /** Why its last turn may hide an ask: it could not be read, or `builtin` sees a wait and the provider has yet to say. */
@@ -98,7 +135,7 @@ export function isSilent(host: Host | undefined, now: number): boolean {
   return !host || age > silenceLimitOf(host) || age < -SILENT_AFTER;
 }
 
-type Observed = Pick<Observation, 'health' | 'live'>;
+type Observed = Pick<Observation, 'health' | 'live' | 'activity' | 'stalled'>;
 
 /** Our own probe for this host; for another, what its `tick` last published, while that is fresh. */
 function observationOf(fleet: Fleet, session: Session, published: Observation | undefined): Observed {
@@ -114,15 +151,33 @@ export function withTrust(row: DialogRow, whyNotTrusted: string | undefined): Di
   return row.answerable && whyNotTrusted ? { ...row, answerable: false, why: whyNotTrusted } : row;
 }
 
+/** Up to when the person has read each session's turns, by `HOST:ID`. Dismissing a turn counts as reading it. */
+export function readUpTo({ looks = [], overrides }: Pick<Fleet, 'looks' | 'overrides'>): Map<string, number> {
+  const dismissals = overrides.filter(({ type, state }) => type === 'dismissal' && state !== 'none');
+  const marks = [
+    ...looks.flatMap(({ read }) => read),
+    ...dismissals.map(({ host, target, of }) => ({ host, sessionId: target, upTo: of })),
+  ];
+  const times = marks.map(({ host, sessionId, upTo }) => [`${host}:${sessionId}`, millis(upTo)] as const);
+  return new Map(times.sort(by(([, upTo]) => upTo)));
+}
+
+function readingOf(session: Session, mark: Mark, upTo = 0): Pick<SessionRow, 'unread' | 'finishedAt'> {
+  const [finishedAt, turns] = [unreadTurnsOf(session).at(-1)?.at, unreadTurnsOf(session, upTo)];
+  if (!finishedAt) return {};
+  // A session that waits is an item already.
+  if (turns.length === 0 || mark === 'needs-you') return { finishedAt };
+  return { finishedAt, unread: { since: finishedAt, message: turns.map(({ text }) => text).join('\n\n---\n\n') } };
+}
+
 function sessionRow(
   { states, obstacles }: Fleet,
-  overrides: Override[],
+  { overrides, upTo }: { overrides: Override[]; upTo: number | undefined },
   session: Session,
-  { health, live }: Observed,
+  { health, live, activity, stalled }: Observed,
   open: readonly NeedRow[],
 ): SessionRow {
   const { id, host, agent, cwd } = session;
-
   const report = reportOf(session, live);
   const derived = markOf(report, health, !session.isReplaced && isStopped(overrides, session));
   const dismissed = isDismissed(overrides, session, derived, report.since);
@@ -138,7 +193,15 @@ function sessionRow(
   const { isRunning = false, message: later = '' } = session.sideTurn ?? {};
   const sideTurn = { isRunning: isRunning && live?.status !== 'idle', message: later };
   const notTrusted = isGone ? undefined : obstacles?.ofHost(host);
-  const noReply = obstacles?.ofAgent(agent) ?? (notTrusted && `${notTrusted}.`);
+  const { waitsOutLimits = false, ...cannot } = obstacles?.ofClient(session) ?? {};
+  const failure = mark === 'errored' && failureOf(session, health, live, waitsOutLimits);
+  const isAtWork = !isGone && (report.agentState === 'running' || sideTurn.isRunning || dialogs.length > 0);
+  const limitOn = (act: keyof Limits): Limits => {
+    const why = (cannot as Limits)[act] ?? (notTrusted && `${notTrusted}.`);
+    return why ? { [act]: why } : {};
+  };
+  const lastWords =
+    session.state === 'ended' ? session.exchanges?.findLast(({ by }) => by === 'agent')?.text : undefined;
   const isOwn = ({ level, pane }: NeedRow): boolean =>
     level === 'blocking' && pane.sessionId === id && pane.host === host;
   return {
@@ -156,12 +219,21 @@ function sessionRow(
     project: projectOf(session),
     branch: session.branch ?? null,
     loc: session.pane?.loc.includes(':') ? session.pane.loc : null,
-    message: report.wait?.text ?? said ?? '',
+    message: report.wait?.text ?? said ?? lastWords ?? '',
+    task: session.task ?? (session.exchanges ? '' : (session.request ?? '')),
+    activity: activity ?? null,
+    stalled: ((mark === 'working' || mark === 'on-its-work') && stalled) || null,
+    ...(failure && { failure }),
+    ...readingOf(session, mark, upTo),
+    ...(session.changes && { changes: session.changes }),
+    ...(isAtWork && { turn: session.turn ?? session.since, ...limitOn('noReplyNow'), ...limitOn('noStop') }),
+    ...(session.wasStopped && { wasStopped: true as const }),
+    ...(health === 'dead' && limitOn('noResume')),
     wait: wait ? { type: wait.type, options: wait.options } : null,
     foldedInto: (wait?.type === 'turn' && open.find(isOwn)?.id) || null,
     dismissed,
     dialogs: isGone ? [] : dialogs.map((each) => withTrust(dialogRowOf(each), notTrusted)),
-    ...(noReply && { noReply }),
+    ...limitOn('noReply'),
     ...(dismissed && !isGone && isDialog(report.wait) && { hidesDialog: true as const }),
     ...(mark === 'unknown' && report.after === 'unread' && { turnCheck: 'unread' as const }),
     ...(session.refused && { refused: session.refused }),
@@ -178,11 +250,13 @@ export function sessionRows(fleet: Fleet, open: readonly NeedRow[], now: number)
   const workspaces = fleet.overrides.filter(({ type }) => type === 'workspace');
   const byTarget = new Map<string, Override[]>();
   for (const each of fleet.overrides) byTarget.set(each.target, [...(byTarget.get(each.target) ?? []), each]);
+  const read = readUpTo(fleet);
   const rows = fleet.sessions.map((session) => {
     const observed = observationOf(fleet, session, published.get(session.host)?.get(session.id));
     const overrides = [...workspaces, ...(byTarget.get(session.id) ?? [])];
-    const row = sessionRow(fleet, overrides, withStandbyVerdict(session, now), observed, open);
-    if (row.mark !== 'needs-you') return row;
+    const marks = { overrides, upTo: read.get(`${session.host}:${session.id}`) };
+    const row = sessionRow(fleet, marks, withStandbyVerdict(session, now), observed, open);
+    if (row.mark !== 'needs-you' && !row.stalled) return row;
     const need = row.foldedInto === null ? undefined : open.find(({ id }) => id === row.foldedInto);
     return { ...row, ...deferralOfSession(row, need, fleet, now) };
   });
@@ -221,9 +295,19 @@ export function shortSessionId(id: string): string {
   return id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id;
 }
 
-/** The sessions that are listed neither among the asks nor among what is put off. */
+/** It has failed or stalled, and is not put off. */
+export function isStuck(session: SessionRow): boolean {
+  return Boolean(session.failure ?? session.stalled) && !isPutOff(session);
+}
+
+/** It is listed for its unread turns, and for nothing more pressing. */
+export function isListedAsUnread(session: SessionRow): boolean {
+  return session.unread !== undefined && !isStuck(session) && !isPutOff(session);
+}
+
+/** The sessions that are no item of the inbox for any reason. */
 export function otherSessions(sessions: readonly SessionRow[]): SessionRow[] {
-  return sessions.filter((session) => !isOwnAsk(session) && !isPutOff(session));
+  return sessions.filter((each) => !isOwnAsk(each) && !isPutOff(each) && !isStuck(each) && !each.unread);
 }
 
 const MOST_DEAD_LISTED = 100;

@@ -23,7 +23,7 @@ export interface Circumstances extends EventContext {
 }
 
 export function isAnswer(event: SessionEvent): boolean {
-  return event.type === 'prompt' && (event.isFromPerson || event.carriesReply === true);
+  return event.type === 'prompt' && (event.isFromPerson || event.reply !== undefined);
 }
 
 function outlasts(dialog: Wait, event: SessionEvent, { guest, liveStatus }: Circumstances): boolean {

@@ -1,7 +1,8 @@
 import type { DialogContent } from '../../../schemas/dialog';
 import type { AgentState, AnsweredCall, Session, Wait } from '../../../schemas/session';
-import { fingerprint } from '../hash';
+import { fingerprint, same } from '../hash';
 import { HOUR, iso, millis, SECOND, timeAfter } from '../time';
+import { unreadTurnsOf, withLastMessage, withLastTurn, withRequest } from './conversation';
 import { keptMessage, redactedStart } from './message';
 
 export type CallDigests = Pick<Wait, 'subject' | 'input'>;
@@ -24,13 +25,20 @@ export interface TurnEnd {
   mayGoOn?: boolean;
 }
 
+/** What a client's own events say of how to start the session again. */
+export interface Settings {
+  transcript?: string;
+  permissionMode?: string;
+}
+
 interface Prompt {
   text: string;
+  settings?: Settings;
   isFromPerson: boolean;
   /** The client has not said who wrote it, so it is no person's if it is one of the session's scheduled prompts. */
   mayBeScheduled?: boolean;
-  /** No person wrote it, but its hook has passed on the person's reply. */
-  carriesReply?: boolean;
+  /** The person's reply, where no person wrote the prompt but its hook has passed one on. */
+  reply?: string | undefined;
   /** For a client whose events alone name the file that contains its live status. */
   statusFile?: string;
 }
@@ -38,7 +46,7 @@ interface Prompt {
 /** What a hook event means, whichever client sent it. */
 export type SessionEvent =
   | { type: 'none' }
-  | { type: 'start'; followsClear: boolean }
+  | { type: 'start'; followsClear: boolean; settings?: Settings }
   | ({ type: 'prompt' } & Prompt)
   /** The person has answered these questions, of forms beside which the turn goes on. */
   | { type: 'answers'; questions: string[] }
@@ -57,7 +65,7 @@ export type SessionEvent =
   /** A second process with the session's id has ended, and the first goes on. */
   | { type: 'guest-end' }
   | { type: 'turn-end'; turn: TurnEnd }
-  | { type: 'report'; state: AgentState; text: string; isInterrupt?: boolean }
+  | { type: 'report'; state: AgentState; text: string; isInterrupt?: boolean; limit?: Session['limit'] }
   | { type: 'end'; isReplaced: boolean };
 
 /** One open dialog of a session, as `status` lists it. */
@@ -161,12 +169,20 @@ type EventOf<Type> = SessionEvent & { type: Type };
 
 /** Enters a new state, and clears all that belonged to the old one. Only the dialogs that `keeps` picks stay open. */
 function entering(session: Session, state: AgentState, now: number, keeps: DialogTest = () => false): Session {
-  const { wait, after, awaitsVerdict, isUnread, message, isReplaced, answeredCalls, sideTurn, ...kept } = session;
-  return withDialogs({ ...kept, state, since: nextTime(session, now) }, dialogsOf(session).filter(keeps));
+  const { wait, after, awaitsVerdict, isUnread, message, isReplaced, answeredCalls, sideTurn, ...rest } = session;
+  const { limit, wasStopped, ...kept } = rest;
+  const since = nextTime(session, now);
+  const turn = state === 'running' && !isTurnRunning(session) ? since : session.turn;
+  return withDialogs({ ...kept, state, since, turn }, dialogsOf(session).filter(keeps));
+}
+
+/** By its record alone. The client's live status may know better. */
+export function isTurnRunning({ state, sideTurn }: Session): boolean {
+  return state === 'running' || sideTurn?.isRunning === true;
 }
 
 function running(session: Session, now: number): Session {
-  return session.state === 'running'
+  return session.state === 'running' && !session.limit
     ? session
     : entering(session, 'running', now, (dialog) => dialog.subagent ?? dialog.unanswered);
 }
@@ -238,8 +254,10 @@ function afterPrompt(session: Session, event: EventOf<'prompt'>, eventContext: E
     return session.sideTurn ? { ...session, sideTurn: undefined } : session;
   const located = event.statusFile ? { ...session, statusFile: event.statusFile } : session;
   const next = entering(located, 'running', eventContext.now, ({ subagent, isHeld }) => subagent && isHeld);
-  if (!event.isFromPerson) return next;
-  return { ...next, request: redactedStart(event.text.trim(), 1000), wasInterrupted: undefined };
+  const said = event.isFromPerson ? event.text : event.reply;
+  if (said === undefined) return next;
+  const wasInterrupted = event.isFromPerson ? undefined : next.wasInterrupted;
+  return withRequest({ ...next, turn: next.since, wasInterrupted }, session, said, next.since);
 }
 
 const MOST_REFUSALS = 5;
@@ -250,15 +268,35 @@ function afterRefusal(session: Session, { call, asked, reason }: EventOf<'refusa
   return { ...session, refused: [...(session.refused ?? []), refusal].slice(-MOST_REFUSALS) };
 }
 
-function afterReport(session: Session, state: AgentState, text: string, now: number): Session {
+function afterReport(session: Session, { state, text, limit }: EventOf<'report'>, now: number): Session {
   const message = keptMessage(text) || undefined;
-  if (session.state === state && session.message === message && !session.dialog && !session.isUnread) return session;
+  const isSame = session.state === state && session.message === message && same(session.limit, limit);
+  if (isSame && !session.dialog && !session.isUnread) return session;
   // A subagent in the background outlives its parent's failed turn.
   const goesOn = ({ subagent }: Wait): unknown => subagent && (state === 'failed' || state === 'waiting');
-  const next = { ...entering(session, state, now, goesOn), message };
+  const next = { ...entering(session, state, now, goesOn), message, limit };
+  if (state === 'finished') return withLastMessage(next);
   return state === 'waiting'
     ? { ...next, wait: { type: 'report', since: next.since, text: message ?? '', options: [] } }
     : next;
+}
+
+/** A session that we have started again after a crash. The question that ended its last turn still stands. */
+export function restarted(session: Session, now: number): Session {
+  return ownWaitOf(session)?.type === 'turn' ? withDialogs(session, []) : entering(session, 'idle', now);
+}
+
+/** After the person's stop has ended its turn, of which no hook may tell. */
+export function stopped(session: Session, now: number): Session {
+  if (session.sideTurn?.isRunning) return withDialogs({ ...session, sideTurn: { isRunning: false } }, []);
+  return { ...(session.state === 'running' ? entering(session, 'idle', now) : session), wasStopped: true };
+}
+
+const STOP_SETTLES_IN = 3 * SECOND;
+
+function hasOpenTurn(session: Session): boolean {
+  const isUnread = unreadTurnsOf(session).some(({ at }) => at === session.since);
+  return isUnread || session.state === 'waiting' || session.after === 'working' || session.awaitsVerdict === true;
 }
 
 /** The very same object where the event changes nothing. `afterEvent` calls it, and guards the waits that stand. */
@@ -285,6 +323,8 @@ export function transition(session: Session, event: SessionEvent, eventContext: 
       return afterReleased(session, event.id, event.why);
     case 'tool-start':
     case 'tool-end':
+      // The call that a stop has cut short may still report its end.
+      if (session.wasStopped && now < millis(session.since) + STOP_SETTLES_IN) return session;
       return afterTool(session, event.call, event.type === 'tool-end', eventContext);
     case 'refusal':
       return afterRefusal(session, event, now);
@@ -297,25 +337,25 @@ export function transition(session: Session, event: SessionEvent, eventContext: 
       const prompts = event.turn.scheduledPrompts ?? [];
       const scheduledPrompts = prompts.length > 0 ? prompts.map((prompt) => fingerprint(prompt)) : undefined;
       const message = keptMessage(event.turn.text);
-      return { ...entering(session, 'finished', now, outlastsTurn), message, scheduledPrompts };
+      return withLastMessage({ ...entering(session, 'finished', now, outlastsTurn), message, scheduledPrompts });
     }
     case 'report':
-      return afterReport(
-        event.isInterrupt ? { ...session, wasInterrupted: true } : session,
-        event.state,
-        event.text,
-        now,
-      );
+      return afterReport(event.isInterrupt ? { ...session, wasInterrupted: true } : session, event, now);
     case 'end':
       // A client may report one end several times.
       if (session.state === 'ended' && !session.dialog && !event.isReplaced) return session;
-      return { ...entering(session, 'ended', now), isReplaced: event.isReplaced || undefined };
+      // A question that goes unanswered, or work that never came back, is left to be read.
+      return {
+        ...entering(withLastTurn(session, hasOpenTurn(session)), 'ended', now),
+        isReplaced: event.isReplaced || undefined,
+      };
   }
 }
 
 /** A finished turn, with its verdict. The wait is as old as the turn's end, however late the verdict. */
 export function withOutcome(finished: Session, outcome: TurnOutcome): Session {
-  const { after: _after, awaitsVerdict: _awaits, wait: _standby, isUnread, ...judged } = finished;
+  const marked = withLastTurn(finished, outcome === 'done' || outcome === 'parked');
+  const { after: _after, awaitsVerdict: _awaits, wait: _standby, isUnread, ...judged } = marked;
   if (outcome === 'unread') return { ...judged, state: 'waiting', isUnread: true };
   const session: Session = isUnread ? { ...judged, state: 'finished' } : judged;
   if (outcome !== 'waiting') return outcome === 'done' ? session : { ...session, after: outcome };
@@ -352,7 +392,9 @@ export function withoutVerdict(session: Session): Session {
 
 export const ENDED_SHOWN_FOR = HOUR;
 
-/** Its record says that it ended too long ago to be listed, and left nothing open. */
-export function hasLongEnded({ state, since, dialog, awaitsVerdict }: Session, now: number): boolean {
-  return state === 'ended' && millis(since) <= now - ENDED_SHOWN_FOR && !dialog && !awaitsVerdict;
+/** Its record says that it ended too long ago to be listed, and left nothing open or unread. */
+export function hasLongEnded(session: Session, now: number): boolean {
+  const { state, since, dialog, awaitsVerdict } = session;
+  const isOver = state === 'ended' && millis(since) <= now - ENDED_SHOWN_FOR;
+  return isOver && !dialog && !awaitsVerdict && unreadTurnsOf(session).length === 0;
 }

@@ -8,7 +8,8 @@ import { projectOf } from '../projects';
 import type { DialogRow } from '../sessions/transitions';
 import { cut, hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
 import { sentence } from '../text/words';
-import { compact } from './needs';
+import { millis } from '../time';
+import { ageOf, compact } from './needs';
 
 export const TOO_LARGE = 'It is too large to be shown whole, so it can be allowed only in its pane.';
 
@@ -19,6 +20,11 @@ function listed(names: string[]): string {
   return names.slice(0, MOST_NAMED).join(', ') + more;
 }
 
+/** What led up to a dialog, each part under its label. */
+export function contextOf({ task, said }: DialogView): { label: string; text: string }[] {
+  return compact(task && { label: 'Its task', text: task }, said && { label: 'It said just before', text: said });
+}
+
 /** What the person should know before they read a dialog's text. */
 export function cautionsOf(dialog: DialogView): string[] {
   const { command = '', details = [], files = [], tooLarge, message = '', url } = dialog;
@@ -27,6 +33,9 @@ export function cautionsOf(dialog: DialogView): string[] {
   // An address with a variable in it leads wherever that says.
   const hosts = new Set(urls.flatMap((url) => (/[${]/.test(url) ? undefined : hiddenHostOf(url)) ?? []));
   return compact(
+    dialog.deniedAt &&
+      `You denied the same thing ${ageOf(dialog.deniedAt, millis(dialog.since))} before it asked this.`,
+    dialog.task !== undefined && dialog.said === undefined && 'What it said before this could not be read.',
     tooLarge && TOO_LARGE,
     isPlanMissing(dialog) && PLAN_MISSING,
     ...files.map(({ path, leadsTo }) => leadsTo && `${path} is a link, and leads to ${leadsTo}.`),

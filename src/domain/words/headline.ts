@@ -1,7 +1,7 @@
 import { unpairedSentence, unverifiedSentence } from '../proof';
 import { tookTheirDefault } from '../rulings/defaults';
 import { type BlindSpot, CAUSES } from '../sessions/causes';
-import { type Status, totalOf } from '../sessions/roll-up';
+import { isCalm, type Status, totalOf } from '../sessions/roll-up';
 import { plural } from '../text/words';
 
 /** Why "all clear" cannot be said, apart from what needs the person. It covers every blind spot. */
@@ -34,7 +34,7 @@ function answerOf(status: Status): string {
   const { needsYou, allClear, storeMissing } = status;
   if (storeMissing) return 'Cannot tell: the store is missing. The first ask or hook creates it.';
   if (status.filter) return projectHeadline(status, status.filter);
-  if (allClear) return 'All clear: nothing needs you.';
+  if (allClear) return isCalm(status) ? 'All clear: nothing needs you.' : 'No asks.';
   const doubts = doubtsOf(status.blindSpots);
   const snoozed = status.snoozed.length > 0 ? `; ${status.snoozed.length} snoozed` : '';
   if (needsYou === 0 && snoozed) return `No asks for now${snoozed}${doubts && `; ${doubts}`}.`;
@@ -44,8 +44,12 @@ function answerOf(status: Status): string {
 
 /** The answer, in one line. */
 export function headlineOf(status: Status): string {
-  const length = totalOf(status, 'defaulted');
-  return length > 0 ? `${answerOf(status)} ${tookTheirDefault(length)}.` : answerOf(status);
+  const [defaulted, unread] = [totalOf(status, 'defaulted'), status.unread.length];
+  const news = [
+    unread > 0 && `${plural(unread, 'finished turn')} unread.`,
+    defaulted > 0 && `${tookTheirDefault(defaulted)}.`,
+  ];
+  return [answerOf(status), ...news].filter(Boolean).join(' ');
 }
 
 /** Where trust is missing, apart from what a blind spot says already. */

@@ -5,7 +5,7 @@ const RULERS = { person: 'the person', agent: 'an agent', default: 'default' };
 
 /** What came of it, in a few words. */
 export function outcomeOf({ type, status, chosen, ruling }: HistoryEntry): string {
-  if (type === 'reply') return 'reply';
+  if (type === 'reply') return chosen || 'reply';
   if (status === 'closed') return `too late: ${chosen}`;
   if (ruling?.only) return `part of ${chosen}`;
   return status === 'withdrawn' ? status : chosen || 'answered in words';

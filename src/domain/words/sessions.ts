@@ -1,10 +1,12 @@
+import type { Changes, Exchange } from '../../../schemas/session';
 import type { Mark } from '../sessions/mark';
 import { questionIn } from '../sessions/message';
-import type { ReplyRow } from '../sessions/replies';
+import { isGone, type ReplyRow } from '../sessions/replies';
 import type { SessionRow } from '../sessions/rows';
 import type { Quota } from '../sessions/usage';
 import { formatDuration } from '../text/duration';
-import { rowOf, trimmed, visible } from '../text/visible';
+import { cut, rowOf, trimmed, visible } from '../text/visible';
+import { plural } from '../text/words';
 import { millis } from '../time';
 
 // Words that every face uses for sessions.
@@ -42,14 +44,72 @@ export function gistOf({ message, wait }: SessionRow): string {
   return wait && wait.options.length > 0 ? `${text} (${wait.options.join(' / ')})` : text;
 }
 
+function agoWords(time: string, now: number): string {
+  return formatDuration(now - millis(time));
+}
+
+function callWords({ activity }: SessionRow): string {
+  return activity ? `${activity.tool}${activity.summary && `: ${activity.summary}`}` : '';
+}
+
+/** Its latest tool call, or nothing. */
+export function activityWords(session: SessionRow, now: number): string {
+  const { activity } = session;
+  if (!activity) return '';
+  const age = agoWords(activity.since, now);
+  return `${callWords(session)} (${activity.isRunning && !isGone(session) ? `running for ${age}` : `${age} ago`})`;
+}
+
+/** How it has failed or stalled, as a clause after its name. Empty where it has not. */
+export function troubleOf(session: SessionRow, now: number): string {
+  const { stalled, failure, mark, agentState } = session;
+  const call = callWords(session);
+  if (stalled?.cause === 'looping')
+    return `has repeated one call for ${agoWords(stalled.since, now)}, with nothing changed: ${call}`;
+  if (stalled) {
+    const last = mark === 'on-its-work' ? ', waiting on its own background work' : call && `, since ${call}`;
+    return `has been silent for ${agoWords(stalled.since, now)}${last}`;
+  }
+  if (!failure) return '';
+  const { cause, error, waitedOn, resetsAt, goesOn } = failure;
+  if (cause === 'crash') {
+    const during = agentState === 'running' ? ` in a turn${call && `, after ${call}`}` : ' between turns';
+    return `has crashed${waitedOn ? ` while it waited on you: ${rowOf(questionIn(waitedOn) ?? waitedOn)}` : during}`;
+  }
+  if (cause === 'error') return `has failed${error && `: ${rowOf(error)}`}`;
+  if (!resetsAt)
+    return `has met a rate limit, and its client does not say when that resets${error && `: ${rowOf(error)}`}`;
+  if (millis(resetsAt) <= now) return 'met a rate limit, which has reset';
+  return `has met a rate limit, which resets in ${formatDuration(millis(resetsAt) - now)}${goesOn ? ', when it goes on by itself' : ''}`;
+}
+
+/** The command that best gets a stuck session on. `named` is quoted for a shell already. */
+export function waysOn({ failure, turn, noStop, noResume, noReply }: SessionRow, named: string): string {
+  if (failure?.cause === 'crash') return `needs ${noResume ? 'dismiss' : 'resume'} ${named}`;
+  if (failure?.goesOn) return `needs dismiss ${named}`;
+  if (turn) return `needs ${noStop ? 'jump' : 'stop'} ${named}`;
+  if (noReply) return `needs dismiss ${named}`;
+  return `needs reply ${named} 'Go on.'${failure?.resetsAt ? ' --at-reset' : ''}`;
+}
+
+export function changesWords({ commits, files, added, removed, names }: Changes): string {
+  const counts = `${commits > 0 ? `${plural(commits, 'commit')}, ` : ''}${plural(files, 'file')}`;
+  if (files === 0) return commits > 0 ? counts : 'no file changed';
+  const named = names.length > 0 ? `: ${names.join(', ')}${files > names.length ? ', …' : ''}` : '';
+  return `${counts} +${added} −${removed}${named}`;
+}
+
 /** What a mark means for this session, where the mark alone does not say. */
-export function explain(session: SessionRow): string {
-  const { mark, health, agentState, dismissed } = session;
+export function explain(session: SessionRow, now: number): string {
+  const { mark, agentState, dismissed, unread } = session;
+  if (session.failure || session.stalled) return troubleOf(session, now).replace(/^has (been )?/, '');
+  if (unread) return rowOf(unread.message);
   if (dismissed) return 'dismissed';
+  if (session.wasStopped && mark === 'idle') return 'you stopped its turn';
+  if (mark === 'working' && session.activity) return activityWords(session, now);
   if (mark === 'on-its-work') return 'waits on its own background work, not on you';
   if (mark === 'parked') return 'comes back later by itself';
   if (mark === 'stopped') return 'its workspace was stopped on purpose';
-  if (mark === 'errored' && health === 'dead') return 'its process is gone, and it never reported an end';
   if (session.turnCheck === 'unread' && !session.message) return 'its last message was not found: look at its pane';
   if (session.turnCheck === 'unread') return 'not in English: set turnCheck.provider to chat, evaluate or off';
   if (mark === 'unknown') return agentState === null ? 'it has not reported' : 'it reported an end, but still runs';
@@ -66,6 +126,20 @@ export function notesOn({ sideTurn, refused = [] }: SessionRow): { label: string
     },
     { label: 'Refused by auto mode, without asking you', text: refusals.join('\n') },
   ].filter(({ text }) => text !== '');
+}
+
+/** The exchanges that a session's detail does not show in another place, newest first. */
+export function earlierExchanges(
+  { exchanges = [], task, message, unread }: SessionRow & { exchanges?: Exchange[] },
+  now: number,
+): { label: string; text: string }[] {
+  const shown = [task, message];
+  const isShown = ({ by, text }: Exchange): boolean =>
+    shown.includes(text) || (by === 'agent' && unread?.message.includes(text) === true);
+  return exchanges
+    .filter((each) => !isShown(each))
+    .map(({ by, at, text }) => ({ label: `${by === 'person' ? 'You' : 'It'} said, ${agoWords(at, now)} ago`, text }))
+    .reverse();
 }
 
 export function describeQuota({ window, usedPercent, resetsAt }: Quota, now: number): string {
@@ -117,8 +191,48 @@ export function clearedWords({ status, host }: ReplyRow, to = ''): string {
 }
 
 /** What has become of a reply that is still listed. */
-export function fateOfReply({ status, why, heldBack, host }: ReplyRow): string {
+export function fateOfReply({ status, why, heldBack, host, order, when, notBefore }: ReplyRow): string {
   if (status === 'clearing') return `Taken back, unless ${host} has delivered it already.`;
-  if (!why) return 'Your reply is on its way. Its session takes it once no turn is running.';
-  return `${heldBack ? 'Held back' : status === 'delivered' ? 'Delivered' : 'Undelivered'}: ${why}.`;
+  if (why) return `${heldBack ? 'Held back' : status === 'delivered' ? 'Delivered' : 'Undelivered'}: ${why}.`;
+  if (order === 'stop') return 'The stop has not taken effect yet. It does by the next tool result at the latest.';
+  if (order) return `It is listed until ${host} has started the session.`;
+  if (when === 'next-turn') return 'Your note starts no turn. The session is told it in its next one.';
+  const moment = notBefore
+    ? 'once its limit has reset'
+    : when
+      ? 'with its next tool result'
+      : 'once no turn is running';
+  return `Your reply is on its way. Its session takes it ${moment}.`;
+}
+
+/** What a list shows of a reply, a stop or a resume. */
+export function textOfReply({ order, text }: ReplyRow): string {
+  return order ? `${order === 'stop' ? 'Stop' : 'Resume'}${text && `: ${text}`}` : text;
+}
+
+/** What came of telling one session among several. Where it was refused, there is no `reply`. */
+export interface Told extends Pick<SessionRow, 'id' | 'host' | 'task'> {
+  name: string;
+  reply: ReplyRow | null;
+  refusal: string | null;
+}
+
+export function isTold({ reply }: Told): boolean {
+  return reply !== null && reply.status !== 'undelivered';
+}
+
+/** What has become of a reply, a stop or a resume, whether or not it is still listed. */
+export function outcomeOfReply(reply: ReplyRow): string {
+  const { status, order } = reply;
+  if (status === 'cleared') return order === 'stop' ? 'Its turn had ended by itself.' : 'It was taken back.';
+  if (status !== 'delivered') return fateOfReply(reply);
+  return order === 'stop'
+    ? 'Its turn has stopped.'
+    : order
+      ? 'It was started again, in a new tmux window.'
+      : 'Delivered.';
+}
+
+export function toldWords({ name, task, reply, refusal }: Told): string {
+  return `T${name.slice(1)}${task && `, at “${cut(rowOf(task), 40)}”`}: ${reply ? outcomeOfReply(reply) : refusal}`;
 }

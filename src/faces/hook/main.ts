@@ -2,11 +2,13 @@ import { parseArgs } from 'node:util';
 import type { ContextOptions } from '../../app/context/context';
 import {
   hookContext,
+  isStopped,
   logHookFailure,
   payloadIn,
   readClientEvent,
   readHookInput,
   recordAndFollow,
+  recordStep,
   recordUsage,
   runOwnStatusLine,
   takeHookEvent,
@@ -56,13 +58,21 @@ function takeEvent(client: Client, call: Call): Promise<void> | void {
   const context = hookContext(call, event);
   for (const change of event.unreported ?? []) recordAndFollow(context, client, change);
   const { change } = event;
+  recordStep(context, event);
   if (change.type === 'tool-end' && change.call.tool === MCP_FORM)
     return later.forms().takeFormResult(context, client, change.call, payload);
   if (change.type === 'notice-answered') later.forms().endWithdrawnForms(context, client);
   const asked = change.type === 'dialog' && orNothing(() => client.readDialog?.(payload, call.env));
   if (asked)
     return later.dialog().takeDialog(context, client, change.dialog, asked, payload, call.mayWait ? print : undefined);
-  takeHookEvent(context, client, event, (messages) => {
+  const endsTurn = client.stopping?.output?.(payload);
+  // A message would be lost with the turn, or would keep it going.
+  const isOver =
+    (endsTurn !== undefined || event.carriesMessages) &&
+    change.type !== 'prompt' &&
+    isStopped(context, event, endsTurn);
+  if (isOver) print(endsTurn ?? '');
+  takeHookEvent(context, client, isOver ? { ...event, carriesMessages: false } : event, (messages) => {
     call.cacheAlso('delivery');
     print(client.formatMessages(payload, messages));
   });
@@ -99,13 +109,13 @@ async function wake(client: Client, wakeHook: NonNullable<Client['wakeHook']>, c
 
 /** Our plugins call this, not a client. With `ids` they report on replies that an earlier call gave them. */
 function servePlugin(options: ContextOptions): void {
-  const { session_id, ids, failure, opensForms } = payloadIn(readHookInput());
+  const { session_id, ids, failure, opensForms, isBusy } = payloadIn(readHookInput());
   const sessionId = textIn(session_id);
   const context = hookContext(options, { sessionId, cwd: '', change: { type: 'none' }, carriesMessages: false });
   const { claimForPlugin, takePluginReport } = later.carriers();
   if (opensForms) later.forms().leaveFormsToPane(context);
   else if (Array.isArray(ids)) takePluginReport(context, ids.map(textIn), textIn(failure));
-  else print(JSON.stringify(claimForPlugin(context, sessionId)));
+  else print(JSON.stringify(claimForPlugin(context, sessionId, isBusy === true)));
 }
 
 function runHook(name: string, call: Call): Promise<void> | void {

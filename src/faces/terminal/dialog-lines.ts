@@ -4,6 +4,7 @@ import { verbatimLines, visible } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
 import {
   cautionsOf,
+  contextOf,
   dialogStateWords,
   fieldWords,
   maskWords,
@@ -65,6 +66,13 @@ export function askedParts(dialog: DialogView, display: Display, howToReveal: st
   ];
 }
 
+export function contextParts(dialog: DialogView, display: Display): string[][] {
+  return contextOf(dialog).map(({ label, text }) => {
+    const [first = '', ...rest] = prose(`${label}: ${text}`, display.width);
+    return [first.replace(`${label}:`, display.colours.bold), ...rest];
+  });
+}
+
 export function dialogLines(dialog: DialogView, display: Display): string[] {
   const { colours, width, now } = display;
   const { id, since, host, cwd } = dialog;
@@ -72,6 +80,7 @@ export function dialogLines(dialog: DialogView, display: Display): string[] {
   const howToReveal = dialog.revealed ? '' : `To see it all, on ${host}: needs show ${shortDialogId(id)} --reveal`;
   return sections(
     [colours.bold(visible(dialogTitle(dialog))), ...flowed(origin.map(colours.dim), colours.dim(' · '), width)],
+    ...contextParts(dialog, display),
     paragraph(dialog.message, display),
     ...questionLines(dialog, display),
     ...askedParts(dialog, display, howToReveal),

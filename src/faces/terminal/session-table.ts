@@ -1,11 +1,12 @@
-import { whyNoReply } from '../../clients/all';
 import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow, shortSessionId } from '../../domain/sessions/rows';
 import { rowOf, visible } from '../../domain/text/visible';
 import { howToAnswer } from '../../domain/words/dialogs';
 import { ageOf, compact } from '../../domain/words/needs';
-import { explain, hasUsage, markWords, usageFigures, waitWord } from '../../domain/words/sessions';
-import { type Colour, type Display, prose } from './layout';
+import { leftOutWords, type Review, reviewHeading } from '../../domain/words/review';
+import { changesWords, explain, hasUsage, markWords, usageFigures, waitWord } from '../../domain/words/sessions';
+import { type Colour, type Display, paragraph, prose, sections } from './layout';
+import { paintedDiff } from './need-lines';
 import { headedTable, type TableColumn, WIDE } from './table';
 import { truncate } from './text';
 
@@ -22,12 +23,13 @@ export const MARKS: Record<Mark, { sign: string; colour: Colour }> = {
   unknown: { sign: '?', colour: 'magenta' },
 };
 
-function noteOf(session: SessionRow): string {
-  const { notSorted, foldedInto, wait, dialogs } = session;
+function noteOf(session: SessionRow, now: number): string {
+  const { notSorted, foldedInto, wait, dialogs, changes } = session;
   const doubt = isHealthInDoubt(session) && '[health unknown]';
   const sorting = foldedInto ? `[see need ${foldedInto}]` : notSorted && `[Not sorted: ${notSorted}]`;
-  const note = wait && dialogs.length > 1 ? `${dialogs.length} dialogs are open` : explain(session);
-  return visible(compact(doubt, sorting, note).join(' '));
+  const note = wait && dialogs.length > 1 ? `${dialogs.length} dialogs are open` : explain(session, now);
+  const files = changes?.files && !session.turn ? `[${changesWords({ ...changes, names: [] })}]` : '';
+  return visible(compact(doubt, sorting, files, note).join(' '));
 }
 
 function factColumns(sessions: readonly SessionRow[], { colours, width, now }: Display): TableColumn<SessionRow>[] {
@@ -45,13 +47,22 @@ function factColumns(sessions: readonly SessionRow[], { colours, width, now }: D
     { heading: 'FOR', text: ({ since }) => ageOf(since, now), paint: colours.dim, alignRight: true },
     { heading: 'PROJECT', text: ({ project }) => visible(project), most: isWide ? 20 : 12 },
     { heading: 'WHERE', text: placeOf, paint: colours.dim, most: isWide ? 24 : 14 },
+    {
+      heading: 'TASK',
+      text: ({ task }) => rowOf(task),
+      most: isWide ? 24 : 12,
+      isHidden: !sessions.some(({ task }) => task),
+    },
     { heading: 'CONTEXT / COST', text: usageOf, paint: colours.dim, isHidden: !isWide || !sessions.some(hasUsage) },
   ];
 }
 
 /** The heading, then a line for each session. */
 export function sessionTable(sessions: readonly SessionRow[], display: Display): string[] {
-  const columns = [...factColumns(sessions, display), { heading: 'NOTE', text: noteOf, least: 10 }];
+  const columns = [
+    ...factColumns(sessions, display),
+    { heading: 'NOTE', text: (session: SessionRow) => noteOf(session, display.now), least: 10 },
+  ];
   return headedTable(columns, sessions, display);
 }
 
@@ -60,7 +71,7 @@ function answerLines(session: SessionRow, { colours, width }: Display): string[]
   const { dialogs, wait } = session;
   if (wait?.type === 'turn') {
     const id = visible(shortSessionId(session.id));
-    return [colours.cyan(whyNoReply(session.agent) ? `    needs jump ${id}` : `    needs reply ${id} TEXT`)];
+    return [colours.cyan(session.noReply ? `    needs jump ${id}` : `    needs reply ${id} TEXT`)];
   }
   return dialogs.flatMap((dialog) => [
     ...(dialogs.length > 1 ? [truncate(`  ${dialog.type}: ${rowOf(dialog.text)}`, width)] : []),
@@ -75,8 +86,18 @@ export function waitLines(sessions: readonly SessionRow[], display: Display): st
     ? sessionTable(sessions, display)
     : headedTable(factColumns(sessions, display), sessions, display);
   return sessions.map((session, at) => {
-    const note = isWide ? '' : noteOf(session);
+    const note = isWide ? '' : noteOf(session, display.now);
     const noteLines = note ? [truncate(`  ${note}`, display.width)] : [];
     return [lines[at] as string, ...noteLines, ...answerLines(session, display)];
   });
+}
+
+export function reviewLines(review: Review, display: Display): string[] {
+  const { colours, now } = display;
+  return sections(
+    paragraph(reviewHeading(review, now), display, 'bold'),
+    paragraph(leftOutWords(review), display, 'yellow'),
+    review.commits.map((commit) => `  ${visible(commit)}`),
+    ...review.files.map(({ path, diff }) => [colours.bold(visible(path)), ...paintedDiff(diff, colours)]),
+  );
 }

@@ -1,13 +1,20 @@
 import { tookTheirDefault } from '../../domain/rulings/defaults';
 import { CAUSES } from '../../domain/sessions/causes';
-import { type HostRow, type Status, totalOf } from '../../domain/sessions/roll-up';
-import { isOwnAsk, isUnchecked, otherSessions, workingMarkOf } from '../../domain/sessions/rows';
+import { type HostRow, isCalm, type Status, totalOf } from '../../domain/sessions/roll-up';
+import {
+  isListedAsUnread,
+  isOwnAsk,
+  isStuck,
+  isUnchecked,
+  otherSessions,
+  workingMarkOf,
+} from '../../domain/sessions/rows';
 import { isInColumn } from '../../domain/substates/columns';
 import { rowOf, visible } from '../../domain/text/visible';
 import { plural } from '../../domain/text/words';
 import { headlineOf, trustNotes } from '../../domain/words/headline';
 import { ageOf, timeLeft } from '../../domain/words/needs';
-import { describeQuota, gistOf } from '../../domain/words/sessions';
+import { describeQuota, explain, textOfReply } from '../../domain/words/sessions';
 import { blindSpotLines, mendLines } from './blind-spot-lines';
 import { type Display, paragraph, prose, sections, titled } from './layout';
 import { columnHeading, needTable } from './need-lines';
@@ -16,7 +23,7 @@ import { boardTable } from './table';
 import { forTmux, truncate } from './text';
 
 export function paintedHeadline(status: Status, { colours }: Display): string {
-  const paint = status.allClear ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
+  const paint = isCalm(status) ? colours.green : status.needsYou > 0 ? colours.yellow : colours.magenta;
   return colours.bold(paint(visible(headlineOf(status))));
 }
 
@@ -42,14 +49,14 @@ function quotaLines({ quota }: Status, now: number): string[] {
 }
 
 function replyLines({ replies }: Status, { width }: Display): string[] {
-  return replies.flatMap(({ id, status, host, sessionId, text }) =>
-    prose(`${id} ${status}, for ${host}:${sessionId}: ${rowOf(text)}`, width),
+  return replies.flatMap((reply) =>
+    prose(`${reply.id} ${reply.status}, for ${reply.host}:${reply.sessionId}: ${rowOf(textOfReply(reply))}`, width),
   );
 }
 
 function snoozedLines({ snoozed }: Status, { colours, width, now }: Display): string[] {
   return snoozed.map((row) => {
-    const about = row.type === 'need' ? row.title : `${row.agent} on ${row.host}: ${gistOf(row)}`;
+    const about = row.type === 'need' ? row.title : `${row.agent} on ${row.host}: ${explain(row, now)}`;
     const back = colours.dim(`back in ${timeLeft(row.until, now)}`);
     return truncate(`${colours.cyan(visible(row.id))}  ${back}  ${visible(about)}`, width);
   });
@@ -71,7 +78,8 @@ function otherProjectLines({ filter, needsYou }: Status, display: Display): stri
 
 export function statusLines(status: Status, display: Display): string[] {
   const { now } = display;
-  const others = otherSessions(status.sessions);
+  const others = [...status.sessions.filter(isStuck), ...otherSessions(status.sessions)];
+  const unread = status.sessions.filter(isListedAsUnread);
   const undelivered = totalOf(status, 'undelivered');
   const unsent = status.undelivered.filter(({ notSent }) => notSent).length;
   return sections(
@@ -82,6 +90,9 @@ export function statusLines(status: Status, display: Display): string[] {
     // The headline already says that the store is missing.
     titled('Blind spots', blindSpotLines(status.storeMissing ? [] : status.blindSpots, display), display),
     titled('Trust', mendLines(trustNotes(status), display), display),
+    unread.length > 0
+      ? titled('Unread', [...sessionTable(unread, display), 'To read one: needs show SESSION'], display)
+      : [],
     others.length > 0 ? titled('Sessions', sessionTable(others, display), display) : [],
     undelivered > 0 ? [`${plural(undelivered, 'ruling')} not yet seen by the asker: needs list --unseen`] : [],
     unsent > 0 ? [`${plural(unsent, 'ruling')} not yet sent from this host: needs sync`] : [],
@@ -107,9 +118,10 @@ export function shortLine(status: Status): string {
   const count = (marks: string[]): number => sessions.filter(({ mark }) => marks.includes(mark)).length;
   const split = columns.filter(({ count }) => count > 0).map(({ name, count }) => `${count} ${name}`);
   const spot = status.blindSpots.find(({ cause }) => filter || !CAUSES[cause].isTallied);
+  const stalled = sessions.filter((session) => session.stalled && isStuck(session)).length;
   const busy = workingMarkOf(sessions);
   const parts = [
-    filter ? `${filter.project}${needsYou === 0 ? ': no asks' : ''}` : status.allClear && 'all clear',
+    filter ? `${filter.project}${needsYou === 0 ? ': no asks' : ''}` : isCalm(status) && 'all clear',
     needsYou > 0 &&
       `${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you${columns.length > 1 ? ` (${split.join(', ')})` : ''}`,
     kindsOfWait(status),
@@ -117,6 +129,8 @@ export function shortLine(status: Status): string {
     filter?.elsewhere.needsYou && `${filter.elsewhere.needsYou} in other projects`,
     status.snoozed.length > 0 && `${status.snoozed.length} snoozed`,
     count(['errored']) > 0 && `${count(['errored'])} errored`,
+    stalled > 0 && `${stalled} stalled`,
+    status.unread.length > 0 && `${status.unread.length} unread`,
     sessions.some(isUnchecked) && `${sessions.filter(isUnchecked).length} unknown`,
     unreadable.length > 0 && `${unreadable.length} unreadable`,
     spot && `${CAUSES[spot.cause].name}: ${spot.mend}`,

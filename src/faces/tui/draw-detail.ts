@@ -15,7 +15,8 @@ import { nameFrom, sentence } from '../../domain/text/words';
 import { fieldWords, questionWords } from '../../domain/words/dialogs';
 import { fileWords, notPlainWords } from '../../domain/words/diffs';
 import { askName, compact, earlierSentences, evidenceWords, optionTags } from '../../domain/words/needs';
-import { askedParts, grantLines, previewLines, stateLines, verbatim } from '../terminal/dialog-lines';
+import type { Review } from '../../domain/words/review';
+import { askedParts, contextParts, grantLines, previewLines, stateLines, verbatim } from '../terminal/dialog-lines';
 import { type Display, flowed, folded, painted, paragraph, prose, sections, titled } from '../terminal/layout';
 import {
   amendmentLines,
@@ -28,10 +29,12 @@ import {
   rulingLines,
   threadLines,
 } from '../terminal/need-lines';
+import { reviewLines } from '../terminal/session-table';
 import { truncate } from '../terminal/text';
 import { withSign } from './draw-list';
 import { frameCache } from './screen';
 import {
+  type Question as Asked,
   type Form,
   formOf,
   isChanged,
@@ -163,6 +166,18 @@ export function reviewDetail(plans: Planned[], display: Display): Detail {
   return { title: 'The marked asks', parts: [lines], mustBeSeen: true };
 }
 
+/** The text that a confirmation would send. */
+export function shownDetail({ action, shows = '' }: Asked, display: Display): Detail {
+  return { title: action.label, parts: [verbatim(shows).flatMap((line) => folded(line, display))], mustBeSeen: true };
+}
+
+export function changesDetail(review: Review, display: Display): Detail {
+  const lines = cachedText(['changes', review, display.width], () =>
+    reviewLines(review, display).flatMap((line) => folded(line, display)),
+  );
+  return { title: 'Its changes', parts: [lines] };
+}
+
 function askedLines(dialog: DialogView, display: Display): string[] {
   const howToReveal = dialog.revealed ? 'v masks it again.' : 'v reveals it.';
   // A dialog's id is a hash of its content.
@@ -229,6 +244,7 @@ function dialogDetail(
   const head = [
     ...factLines(facts, display),
     display.colours.dim(visible(`Folder: ${dialog.cwd}`)),
+    ...contextParts(shown, display).flat(),
     ...(dialog.questions?.length ? [] : answerLines(actions, display)),
     ...stateLines(dialog, display),
     ...paragraph(dialog.status === 'open' && !dialog.answerable && jump, display, 'cyan'),

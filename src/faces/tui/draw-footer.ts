@@ -2,6 +2,8 @@ import type { DialogView } from '../../domain/dialogs/view';
 import type { Action } from '../../domain/inbox/action';
 import { isFillable, isMode, isOptional } from '../../domain/inbox/actions/dialogs';
 import { PUT_OFF_HELP } from '../../domain/inbox/actions/put-off';
+import { replyToMarked } from '../../domain/inbox/actions/steering';
+import { isListedAsUnread } from '../../domain/sessions/rows';
 import { inOneLine, visible, visibleLines } from '../../domain/text/visible';
 import { mayReveal } from '../../domain/words/dialogs';
 import { type Display, flowed } from '../terminal/layout';
@@ -67,11 +69,13 @@ export function rowHints(state: State): Hints {
   return {
     ...form,
     ...hintsFor(deciding),
-    ...(session && !dialog && mayJump && { Enter: 'go to its pane' }),
+    ...(session && !dialog && mayJump && !state.overlay && { Enter: 'go to its pane' }),
+    ...(session && !dialog && isListedAsUnread(session) && { Enter: 'open' }),
     ...(content && !content.answerable && mayJump && { o: 'go to its pane' }),
     ...(content && mayReveal(content) && { v: state.exact ? 'mask' : 'reveal' }),
     ...((ask || content?.answerable) && { m: !note ? 'note' : ask ? 'edit' : 'edit the note' }),
     ...hintsFor(rest),
+    ...(session && { d: 'diff' }),
     ...((ask || content?.answerable) && mayJump && { o: 'pane' }),
     ...(spot?.need && { Enter: 'open it' }),
   };
@@ -81,6 +85,9 @@ export function rowHints(state: State): Hints {
 function hintsOf(state: State): Hints {
   const { overlay, view, undoable, selected, marked = [] } = state;
   if (overlay === 'help') return { Esc: 'back' };
+  if (overlay === 'changes') return { 'j/k': 'scroll', Esc: 'back' };
+  if (state.markedSessions?.length)
+    return { ...hintsFor(replyToMarked(state.markedSessions)), v: 'mark', 'j/k': 'move', Esc: 'unmark' };
   if (state.history && !overlay) return { H: 'inbox', ...rowHints(state), '/': 'search', 'j/k': 'move', Enter: 'zoom' };
   const onMarked = marked.length > 0 && `review ${marked.length} marked`;
   const first = {
@@ -128,13 +135,17 @@ const HELP: Record<string, [keys: string, does: string][]> = {
   ],
   'On a dialog': [
     ['y n, a', 'Allow or deny it, with your note (m); allow it always'],
+    ['s', 'Deny it, and end its turn'],
     ['y n, 1 2 …', 'Approve a plan or send it back; approve it in a mode'],
     ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
     ['v', 'Reveal what is masked, or mask it again'],
   ],
   'On a session': [
-    ['r, z', `Reply, as a new turn once it is idle; ${PUT_OFF_HELP}`],
-    ['Enter or o, x', 'Go to its pane; dismiss its mark until its next event'],
+    ['r, i, v', 'Reply once its turn ends; now; mark rows to reply to many'],
+    ['s, c', 'Stop its turn; resume it, or have it go on at the reset'],
+    ['d, w', "Show its changes; give it a queue's next entry"],
+    ['Enter, x, X', 'Open an unread turn; mark it as read; mark all as read'],
+    ['Enter or o, x, z', `Go to its pane; dismiss its mark; ${PUT_OFF_HELP}`],
   ],
   'On a reply': [['s, x', 'Send one that is held back anyway; take it back or clear it']],
   'On a blind spot': [['x', 'Mend it, where one key can']],

@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import type { HistoryEntry } from '../../domain/history/entries';
 import { type InboxItem, itemOf, type Line } from '../../domain/inbox/item';
 import { asksIn, countOf, isNarrowed, type Section, subjectsIn } from '../../domain/inbox/sections';
-import { needRef } from '../../domain/inbox/subject';
+import { needRef, sessionRef } from '../../domain/inbox/subject';
 import type { Mark } from '../../domain/sessions/mark';
-import { inOneLine, visible } from '../../domain/text/visible';
+import { inOneLine, rowOf, visible } from '../../domain/text/visible';
 import { outcomeOf, whenOf } from '../../domain/words/history';
 import { compact } from '../../domain/words/needs';
 import { markWords } from '../../domain/words/sessions';
@@ -87,6 +87,16 @@ function cellsOf(row: Row, { line, title }: InboxItem, panels: readonly Section[
   return line.isNamed ? `${colours.cyan(cell(visible(title), width >= WITH_AGE ? 14 : 9))} ` : '';
 }
 
+/** Where the two do not fit, a session's task gets this much of the room. */
+const TASK_SHARE = 0.4;
+
+function withTask(text: string, task: string | undefined, room: number, { colours }: Display): string {
+  if (!task) return text;
+  const aside = `${widthOf(text) > 0 ? ' · ' : ''}${rowOf(task)}`;
+  const shown = truncate(aside, Math.max(0, room - widthOf(text), Math.floor(room * TASK_SHARE)));
+  return truncate(text, Math.max(0, room - widthOf(shown))) + colours.cyan(shown);
+}
+
 /** Its branch is added where that fits, beside the two signs that the list puts in front. */
 function rowText(row: Row, state: State, display: Display): string {
   const { colours, width, now } = display;
@@ -98,7 +108,9 @@ function rowText(row: Row, state: State, display: Display): string {
     .map(colours.cyan)
     .join('');
   const tagged = tag ? painted(`[${visible(tag.text)}] `, tag.tone, colours) : '';
-  const whole = cellsOf(row, item, state.panels, display) + note + tagged + painted(inOneLine(text), tone, colours);
+  const start = cellsOf(row, item, state.panels, display) + note + tagged;
+  const whole =
+    start + withTask(painted(inOneLine(text), tone, colours), item.line.task, width - 2 - widthOf(start), display);
   const end = visible(branch ?? '');
   return end && widthOf(`  ${whole}  ${end}`) <= width ? `${whole}  ${colours.dim(end)}` : whole;
 }
@@ -130,7 +142,8 @@ function summaryOf({ type, subjects }: Section, display: Display): string {
 }
 
 function headingOf({ type, name, count, subjects }: Section, { view }: State, { colours }: Display): string {
-  const paint = type === 'blind-spots' ? colours.red : type === 'asks' && count > 0 ? colours.yellow : String;
+  const paint =
+    type === 'blind-spots' || type === 'stuck' ? colours.red : type === 'asks' && count > 0 ? colours.yellow : String;
   const found = isNarrowed(view) ? countOf(subjects.filter((row) => !isPlaceholder(row))) : count;
   return `${colours.bold(paint(visible(name)))} ${colours.dim(`(${found < count ? `${found} of ${count}` : count})`)}`;
 }
@@ -138,7 +151,8 @@ function headingOf({ type, name, count, subjects }: Section, { view }: State, { 
 function rowLine(row: Row, state: State, display: Display): string {
   const { colours, width } = display;
   const text = row.past && !row.isGone ? pastText(row.past, display) : rowText(row, state, display);
-  const mark = !row.isGone && state.marked?.some((need) => needRef(need) === row.ref) ? '*' : ' ';
+  const refs = [...(state.marked ?? []).map(needRef), ...(state.markedSessions ?? []).map(sessionRef)];
+  const mark = !row.isGone && refs.includes(row.session ? sessionRef(row.session) : row.ref) ? '*' : ' ';
   if (row.ref !== state.selected.ref) return truncate(` ${mark}${text}`, width);
   return colours.inverse(colours.bold(cell(`>${mark}${stripVTControlCharacters(text)}`, width)));
 }

@@ -3,7 +3,7 @@ import { compact } from '../../domain/words/needs';
 import { type Display, prose, sections } from '../terminal/layout';
 import { paintedHeadline } from '../terminal/status-lines';
 import { truncate, widthOf } from '../terminal/text';
-import { detailOf, pickerDetail, reviewDetail } from './draw-detail';
+import { changesDetail, detailOf, pickerDetail, reviewDetail, shownDetail } from './draw-detail';
 import { footerOf, helpParts } from './draw-footer';
 import { asksHeight, heightOf, historyList, listLines, titledLine } from './draw-list';
 import type { ScrollRange } from './press';
@@ -129,6 +129,9 @@ function historyPane(state: State, display: Display, height: number, screenHeigh
 function body(state: State, display: Display, height: number, screenHeight: number): Pane {
   if (state.overlay === 'help') return scrolled(state, display, height, { title: 'Keys', parts: helpParts(display) });
   if (state.question?.plans) return scrolled(state, display, height, reviewDetail(state.question.plans, display));
+  if (state.question?.shows) return scrolled(state, display, height, shownDetail(state.question, display));
+  if (state.overlay === 'changes' && state.changes)
+    return scrolled(state, display, height, changesDetail(state.changes, display));
   if (state.picking) return scrolled(state, display, height, pickerDetail(state.picking, display));
   if (state.overlay === 'detail') return scrolled(state, display, height);
   if (state.history) return historyPane(state, display, height, screenHeight);
@@ -143,9 +146,15 @@ export function draw(state: State, display: Display, height: number): Frame & { 
   // Stacked panes are short of room, so they take the empty line that is kept for a message.
   const isTight = display.width < SIDE_BY_SIDE_FROM && !state.overlay && whole.lines[0] === '';
   const footer = isTight ? { ...whole, lines: whole.lines.slice(1) } : whole;
-  const { lines, range } = body(state, display, Math.max(0, height - 1 - footer.lines.length), height);
+  const since = state.since ? [display.colours.cyan(truncate(state.since, display.width))] : [];
+  const { lines, range } = body(
+    state,
+    display,
+    Math.max(0, height - 1 - since.length - footer.lines.length),
+    height - since.length,
+  );
   return {
-    lines: [header(state, display), ...lines, ...footer.lines].slice(-height),
+    lines: [header(state, display), ...since, ...lines, ...footer.lines].slice(-height),
     cursor: footer.column === undefined ? undefined : { row: Math.max(0, height - 2), column: footer.column },
     range,
   };

@@ -10,6 +10,7 @@ import {
   hasPane,
   hint,
   isChanged,
+  isReview,
   type Question,
   type Shown,
   type State,
@@ -78,7 +79,7 @@ export function guarded(state: State, key: Key, step: Step): Step {
 
 /** Names what the detail shows. */
 function detailName({ question, picking, selected, loaded }: State): string {
-  if (question?.plans) return `marked at ${question.askedAt}`;
+  if (isReview(question)) return `asked at ${question?.askedAt}`;
   return [selected.ref, loaded?.ask?.digest, picking?.at].join(' ');
 }
 
@@ -131,7 +132,11 @@ export function pressAction(state: State, action: Action, key: Key): Step {
   if (prompt) return key.name === 'enter' && key.inBurst ? tooQuick(state, key) : prompted(state, action, prompt);
   const confirmation = confirmationOf(action);
   const step: Step = confirmation
-    ? { ...state, question: { ...confirmation, action, askedAt: key.at } }
+    ? {
+        ...state,
+        scroll: confirmation.shows ? 0 : state.scroll,
+        question: { ...confirmation, action, askedAt: key.at },
+      }
     : { ...state, effect: { type: 'act', action } };
   return (action.mustBeSeen && notYetSeen(state, action.mustBeSeen)) || guarded(state, key, step);
 }
@@ -146,16 +151,17 @@ export function confirmingKeys(state: State, { action, isLight, plans }: Questio
 }
 
 export function pressOnQuestion(state: State, question: Question, key: Key): Step {
-  const { action, askedAt, isLight, plans } = question;
-  const closed = { ...state, question: undefined, scroll: plans ? 0 : state.scroll };
+  const { action, askedAt, isLight } = question;
+  const isWhole = isReview(question);
+  const closed = { ...state, question: undefined, scroll: isWhole ? 0 : state.scroll };
   const step: Step = { ...closed, effect: { type: 'act', action } };
   const confirms = confirmingKeys(state, question).some((name) => name.toLowerCase() === key.name.toLowerCase());
   if (!confirms || action.whyNot || (isLight && key.inBurst)) return hint(closed, 'Nothing was done.');
   if (isLight) return step;
-  const unseen = plans && notYetSeen(state);
+  const unseen = isWhole && notYetSeen(state);
   if (unseen) return unseen;
   // A key that was on its way before the question was on the screen does not answer it.
-  return key.at > askedAt && (!plans || key.at >= state.guard.readyAt)
+  return key.at > askedAt && (!isWhole || key.at >= state.guard.readyAt)
     ? ifDeliberate(state, key, step)
     : tooQuick(state, key);
 }
@@ -163,7 +169,7 @@ export function pressOnQuestion(state: State, question: Question, key: Key): Ste
 /** Drops a question that got no key in time, and a message that has had its time. A review fills the screen, and stays. */
 export function aged(state: State, now: number, hasStatusChanged: boolean): State {
   const { question, message, guard } = state;
-  if (question && !question.plans && now > guard.last.at + CONFIRM_WITHIN_MS)
+  if (question && !isReview(question) && now > guard.last.at + CONFIRM_WITHIN_MS)
     return hint({ ...state, question: undefined }, 'It was not confirmed, so nothing was done.');
   if (!message || now < message.at + SAID_FOR_MS) return state;
   const stays = (message.tone === 'warning' || message.tone === 'trouble') && !hasStatusChanged;

@@ -1,13 +1,15 @@
 import type { Context, ContextOptions } from '../../app/context/context';
-import { showDialog } from '../../app/dialogs/show';
+import { conversationOf, showDialog } from '../../app/dialogs/show';
 import { TwoRuns } from '../../app/events/events';
 import { searchNeeds } from '../../app/needs/list';
 import { showNeed } from '../../app/needs/show';
 import { lastShownDigest, markSeen, noteFirstShown } from '../../app/needs/shown';
 import { openContext } from '../../app/startup/open-context';
+import { recordLook } from '../../app/status/looks';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { MARKED } from '../../domain/inbox/actions/marked';
+import { LEFT_AFTER_MS, LOOK_EVERY_MS } from '../../domain/inbox/since';
 import { nameOf } from '../../domain/inbox/subject';
 import { type Colours, coloursFor } from '../terminal/layout';
 import { draw } from './draw';
@@ -63,6 +65,8 @@ export class Inbox {
   private range: ScrollRange = { page: 1, most: 0 };
   private readAgainAt = 0;
   private followAgainAt = 0;
+  /** By the wall clock, which goes on while a laptop sleeps. */
+  private lookedAt = 0;
   /** The search that the store was last asked for. */
   private searched: string | undefined;
   private pending: StatusResult | undefined;
@@ -86,6 +90,7 @@ export class Inbox {
       },
     );
     this.state = opened(this.pending as StatusResult, performance.now());
+    this.look();
     // Later reads must not draw their progress over the inbox.
     this.contextOptions = { ...contextOptions, onProgress: undefined };
   }
@@ -95,6 +100,8 @@ export class Inbox {
   }
 
   close(): void {
+    // The person left with their last key, which may be long ago where the terminal was closed on them.
+    if (this.isOver) this.look();
     this.watch.stop();
     this.closing.abort();
   }
@@ -105,6 +112,17 @@ export class Inbox {
     const step = press(this.state, key, this.range);
     const wouldLose = step.isOver && this.deciding.size > 0 && key.name !== 'ctrl-c';
     this.take(wouldLose ? hint(this.state, `${DECIDING} Ctrl-C leaves without it.`) : step);
+    if (Date.now() < this.lookedAt + LOOK_EVERY_MS) return;
+    this.look();
+    this.show();
+  }
+
+  /** An agent's inbox, or one that cannot write, records nothing. */
+  private look(): void {
+    const wasAway = Date.now() > this.lookedAt + LEFT_AFTER_MS;
+    this.lookedAt = Date.now();
+    const since = orNothing(() => recordLook(this.open()).message);
+    if (wasAway) this.state = { ...this.state, since };
   }
 
   /** Lets a waiting key act, if no repeat has followed it. Call it only when all input has been read. */
@@ -205,8 +223,8 @@ export class Inbox {
 
   private readSelected(): void {
     const start = performance.now();
-    const { need, dialog } = this.state.selected;
-    if (!isReadWhole(this.state.selected) || (this.state.loaded && start < this.readAgainAt)) return;
+    const { need, dialog, session } = this.state.selected;
+    if (!(isReadWhole(this.state.selected) || session) || (this.state.loaded && start < this.readAgainAt)) return;
     const loaded: Loaded = { warnings: [] };
     try {
       const context = this.open((text) => loaded.warnings.push(text));
@@ -214,6 +232,7 @@ export class Inbox {
       if (ask && !this.state.loaded) loaded.shownDigest = lastShownDigest(context, ask);
       if (ask) noteFirstShown(context, [ask]);
       loaded.ask = ask;
+      loaded.conversation = session && !dialog ? conversationOf(context, session) : undefined;
       loaded.content = dialog && showDialog(context, dialog.id);
     } catch (error) {
       loaded.error = asNeedsError(error);

@@ -7,6 +7,7 @@ import { openAttachments } from '../../app/needs/pictures';
 import { showNeed } from '../../app/needs/show';
 import { performCall } from '../../app/operations/table';
 import { jumpTo } from '../../app/status/jump';
+import { showChanges } from '../../app/steering/review';
 import { ENTRY_IS_GONE } from '../../domain/board/line';
 import { asNeedsError, errorLines, type NeedsError, orNothing, Refused } from '../../domain/errors';
 import {
@@ -27,7 +28,16 @@ import { awayWords, dialogName, dialogStateWords } from '../../domain/words/dial
 import { inScreenWords } from '../../domain/words/failures';
 import { GLANCE_MS, notBefore, prompted } from './guard';
 import type { Screen } from './screen';
-import { isPlaceholder, passedOn, placeOf, revealed, stayedInAsks, withPassed, withStatusResult } from './selection';
+import {
+  isPlaceholder,
+  passedOn,
+  placeOf,
+  revealed,
+  stayedInAsks,
+  stayedInPanel,
+  withPassed,
+  withStatusResult,
+} from './selection';
 import { type Effect, MOST_MESSAGE_LINES, type State, say, withDraft } from './state';
 
 // Runs what a key asked for, through the table of operations, and says what came of it.
@@ -49,7 +59,7 @@ function withOutcome(before: State, outcome: Outcome, { refreshed }: Services): 
   const after = refreshed(ref ? withDraft(closed, ref, draft) : closed);
   const now = performance.now();
   const placed = shows ? revealed(after, shows) : stayedInAsks(before, after, now);
-  const state = notBefore(goesOn ? passedOn(before, placed) : placed, now + GLANCE_MS);
+  const state = notBefore(goesOn ? passedOn(before, stayedInPanel(before, placed)) : placed, now + GLANCE_MS);
   const kept = MOST_MESSAGE_LINES - 2;
   const rest = more.length > kept + 1 ? [...more.slice(0, kept), `… and ${more.length - kept} more.`] : more;
   const { selected } = state;
@@ -92,7 +102,9 @@ function act(before: State, action: Action, text: string | undefined, services: 
   const { about, role } = action;
   const state = {
     ...(role === 'answer' ? withPassed(before, before.selected, 'done') : before),
-    marked: about === MARKED ? undefined : before.marked?.filter((need) => needRef(need) !== about),
+    ...(about === MARKED && role === 'reply'
+      ? { markedSessions: undefined }
+      : { marked: about === MARKED ? undefined : before.marked?.filter((need) => needRef(need) !== about) }),
     undoable: [
       ...before.undoable,
       { undo: outcome.undo, ref: before.selected.ref, subject: action.subject, said: outcome.text },
@@ -159,6 +171,8 @@ export function performEffect(state: State, effect: Effect, services: Services):
       return undo(state, services);
     case 'review':
       return review(state, context);
+    case 'changes':
+      return { ...state, overlay: 'changes', scroll: 0, changes: showChanges(context, effect.target) };
     case 'add-line':
       return addLine(state, effect, context);
     case 'reveal':
@@ -177,12 +191,15 @@ export function performEffect(state: State, effect: Effect, services: Services):
   }
 }
 
-/** Takes in what the status does not tell: whether the person is away, and which of their answers lost to the pane. */
+/** Takes in what the status does not tell: whether the person is away, which of their answers lost to the pane, and a diff from another host. */
 export function followed(before: State, context: Context): State {
   const { dialogs: lost } = lostAnswers(context);
   const known = before.statusResult.lost ?? [];
   const fresh = lost.filter(({ id }) => !known.some((each) => each.id === id));
-  const state = { ...before, isAway: isAway(context) };
+  const { host, sessionId, request, status } = before.changes ?? {};
+  const isAwaited = before.overlay === 'changes' && status === 'pending';
+  const changes = isAwaited ? showChanges(context, `${host}:${sessionId}`, request) : before.changes;
+  const state = { ...before, isAway: isAway(context), changes };
   if (fresh.length === 0 && lost.length === known.length) return state;
   const listed = withStatusResult(state, { ...state.statusResult, lost }, performance.now());
   const lines = fresh.map((dialog) => `Too late for ${dialogName(dialog)}. ${dialogStateWords(dialog)}`);

@@ -2,8 +2,10 @@ import { divided, partWith, pieceTestOf, upTo } from '../../domain/evidence/stor
 import type { Action } from '../../domain/inbox/action';
 import { isFillable } from '../../domain/inbox/actions/dialogs';
 import { isLongDiff, optionActionName, partOf } from '../../domain/inbox/actions/needs';
+import { sessionRef } from '../../domain/inbox/subject';
 import type { NeedView } from '../../domain/needs/view';
 import { MOST_AT_ONCE } from '../../domain/rulings/offers';
+import type { SessionRow } from '../../domain/sessions/rows';
 import { mayReveal } from '../../domain/words/dialogs';
 import { rowHints } from './draw-footer';
 import { guarded, invitingAnother, notYetSeen, pressAction, tooQuick } from './guard';
@@ -115,11 +117,26 @@ function withMarkToggled(state: State, need: NeedView): State {
   return { ...state, marked: others.length < marked.length ? others : [...marked, need] };
 }
 
+function withSessionToggled(state: State, session: SessionRow): State {
+  const { markedSessions: marked = [] } = state;
+  const others = marked.filter((each) => sessionRef(each) !== sessionRef(session));
+  return { ...state, markedSessions: others.length < marked.length ? others : [...marked, session] };
+}
+
+/** Fills the screen with an unread turn, which marks it as read. */
+function opening(state: State, key: Key): Step | undefined {
+  const read = selectedActions(state).find(({ name }) => name === 'read');
+  const action = read && { ...read, outcome: () => ({ text: 'Marked as read.', shows: state.selected.ref }) };
+  return action && guarded(state, key, { ...state, overlay: 'detail', effect: { type: 'act', action } });
+}
+
 function pressOwnKey(state: State, key: Key): Step | undefined {
   const { ask, content, session, dialog, spot } = selectedSubject(state);
   const run = (effect: Effect): Step => guarded(state, key, { ...state, effect });
   const target = ask?.id ?? (session && `${session.host}:${session.id}`);
   switch (key.name) {
+    case 'd':
+      return target && !ask ? run({ type: 'changes', target }) : undefined;
     case 'm':
       return ask || content?.answerable ? writeNote(state) : undefined;
     case 'o':
@@ -131,12 +148,13 @@ function pressOwnKey(state: State, key: Key): Step | undefined {
     case 'R':
       return ask && hint(state, 'This ask has no recommendation.');
     case 'v':
+      if (session && !(content && mayReveal(content))) return guarded(state, key, withSessionToggled(state, session));
       if (!content || !mayReveal(content)) return ask && guarded(state, key, withMarkToggled(state, ask));
       return state.exact ? { ...state, exact: undefined } : run({ type: 'reveal', dialog: content });
     case 'enter':
       // A closed ask is ruled anew in the history.
       if (spot?.need) return viewed(toggledHistory(state), { search: spot.need });
-      if (target && session && !dialog) return run({ type: 'jump', target });
+      if (target && session && !dialog && !state.overlay) return opening(state, key) ?? run({ type: 'jump', target });
       return { ...state, overlay: state.overlay ? undefined : 'detail' };
     default:
       return undefined;

@@ -1,5 +1,6 @@
+import { replyToMarked } from '../../domain/inbox/actions/steering';
 import { WHOLE_INBOX } from '../../domain/inbox/sections';
-import { afterKey, ifDeliberate, pressOnQuestion, tooQuick, withGuard } from './guard';
+import { afterKey, ifDeliberate, pressAction, pressOnQuestion, tooQuick, withGuard } from './guard';
 import { toggledHistory } from './history';
 import { edited, type Key } from './keyboard';
 import { addLine, pressInPicker, pressOnRow, STEPS } from './press-row';
@@ -63,10 +64,15 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
   const { overlay } = state;
   const lines = linesToScroll(name, range, overlay !== undefined);
   if (lines !== undefined) return { ...state, scroll: clamped(Math.min(range.most, state.scroll) + lines, range.most) };
-  if (overlay === 'help' || (overlay && (name === 'escape' || name === 'q')))
+  if (overlay === 'help' || (overlay === 'changes' && name === 'd') || (overlay && (name === 'escape' || name === 'q')))
     return { ...state, overlay: undefined, scroll: 0 };
+  // The changes hide the item, which a key would act on.
+  if (overlay === 'changes') return hint(state, 'Esc goes back to the session.');
   const hasMarks = Boolean(state.marked?.length);
   if (hasMarks && name === 'R') return ifDeliberate(state, key, { ...state, effect: { type: 'review' } });
+  const toMarked =
+    state.markedSessions?.length && replyToMarked(state.markedSessions).find(({ keys }) => keys.includes(name));
+  if (toMarked) return pressAction(state, toMarked, key);
   const by = MOVES[name];
   if (by) return moved(state, by);
   if (name === 'tab' || name === 'shift-tab') return inNextPanel(state, name === 'tab' ? 1 : -1);
@@ -85,7 +91,8 @@ function pressOutsidePrompts(state: State, key: Key, range: ScrollRange): Step {
     case 'escape':
       if (state.view.search !== '') return viewed(state, { search: '' });
       if (state.history) return toggledHistory(state);
-      if (hasMarks) return hint({ ...state, marked: undefined }, 'No row is marked now.');
+      if (hasMarks || state.markedSessions?.length)
+        return hint({ ...state, marked: undefined, markedSessions: undefined }, 'No row is marked now.');
       return state.view.isGrouped || state.view.project ? viewed(state, WHOLE_INBOX) : state;
     case 'P':
       return pressProject(state);
@@ -111,7 +118,7 @@ function stepOf(state: State, key: Key, range: ScrollRange): Step {
 }
 
 export function press(state: State, key: Key, range: ScrollRange): Step {
-  return stepOf(afterKey({ ...state, message: undefined }, key), key, range);
+  return stepOf(afterKey({ ...state, message: undefined, since: undefined }, key), key, range);
 }
 
 /** Acts on the waiting key, now that no repeat has followed it. */

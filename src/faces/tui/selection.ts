@@ -4,6 +4,7 @@ import type { Planned } from '../../domain/inbox/actions/marked';
 import {
   asksIn,
   type InboxView,
+  isToLookAt,
   nextOf,
   noAsksWords,
   passOf,
@@ -187,6 +188,14 @@ export function stayedInAsks(before: State, after: State, now: number): State {
   return at < 0 || placeOf(asks, state.selected) >= 0
     ? state
     : select(state, mostPressing(state) ?? asks[at] ?? asks.at(-1));
+}
+
+/** Where the person has dealt with a stuck session or an unread turn, selects the next of those. */
+export function stayedInPanel(before: State, after: State): State {
+  const [was, is] = [before, after].map(({ panels }) => subjectsIn(panels.filter(isToLookAt))) as [Row[], Row[]];
+  const at = placeOf(was, before.selected);
+  if (at < 0 || placeOf(is, after.selected) >= 0) return after;
+  return select({ ...after, overlay: undefined }, is[at] ?? is.at(-1) ?? firstRow(after.panels));
 }
 
 /** Where the selected ask is dealt with but still listed, selects the most pressing other, or else its neighbour. */

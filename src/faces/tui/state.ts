@@ -7,9 +7,11 @@ import { type Filled, firstFilled, pickFrom } from '../../domain/inbox/actions/d
 import type { Planned } from '../../domain/inbox/actions/marked';
 import { actionsOf } from '../../domain/inbox/item';
 import type { InboxView, Section } from '../../domain/inbox/sections';
-import type { Subject } from '../../domain/inbox/subject';
+import type { SessionView, Subject } from '../../domain/inbox/subject';
 import type { NeedView } from '../../domain/needs/view';
 import { isGone } from '../../domain/sessions/replies';
+import type { SessionRow } from '../../domain/sessions/rows';
+import type { Review } from '../../domain/words/review';
 import type { Field, Key } from './keyboard';
 
 /** A selected row that has disappeared is kept as gone, so that keys meant for it hit no other row. */
@@ -41,6 +43,7 @@ export type Effect =
   | { type: 'open-attachments'; need: NeedView }
   | { type: 'jump'; target: string }
   | { type: 'review' }
+  | { type: 'changes'; target: string }
   | { type: 'add-line'; board: string | undefined; key: string };
 
 /** An action that waits to be confirmed. */
@@ -49,6 +52,11 @@ export interface Question extends Confirmation {
   askedAt: number;
   /** For the marked asks: what will become of each. It takes the whole screen. */
   plans?: Planned[];
+}
+
+/** It fills the screen with what it asks about, all of which must be seen. */
+export function isReview(question: Question | undefined): boolean {
+  return Boolean(question?.plans ?? question?.shows);
 }
 
 /** What each key does, in the order shown. */
@@ -90,6 +98,7 @@ type MessageTone = 'done' | 'note' | 'warning' | 'trouble';
 export interface Loaded {
   ask?: NeedView;
   content?: DialogView;
+  conversation?: Omit<SessionView, keyof SessionRow>;
   /** The digest that the ask had when this host last showed it, in any face. */
   shownDigest?: string | undefined;
   error?: NeedsError;
@@ -119,11 +128,17 @@ export interface State {
   selected: Row;
   loaded?: Loaded;
   scroll: number;
-  overlay?: 'detail' | 'help';
+  overlay?: 'detail' | 'help' | 'changes';
+  /** What the overlay `changes` shows. */
+  changes?: Review;
+  /** What has happened since the person left. It stays until their first key. */
+  since?: string | undefined;
   question?: Question;
   picking?: Picking;
   /** The asks that `R` rules at once, as they were on the screen. */
   marked?: readonly NeedView[];
+  /** The sessions that one reply goes to, as they were on the screen. */
+  markedSessions?: readonly SessionRow[] | undefined;
   entry?: Editor & { field: Field };
   message?: { tone: MessageTone; lines: string[]; at: number };
   /** Unsent notes and parts, by `ref`. */
@@ -192,8 +207,10 @@ export function isChanged({ selected, loaded, guard }: State): boolean {
 }
 
 /** The selected row with all that has been read of it. */
-export function selectedSubject({ selected, loaded: { ask, content } = { warnings: [] } }: State): Row {
-  return { ...selected, ...(ask && { need: ask, ask }), content };
+export function selectedSubject({ selected, loaded }: State): Row {
+  const { ask, content, conversation } = loaded ?? {};
+  const session = selected.session && { ...selected.session, ...conversation };
+  return { ...selected, ...(ask && { need: ask, ask }), ...(session && { session }), content };
 }
 
 /** What the person can do with the selected row, given what they have typed and picked for it. */

@@ -1,9 +1,8 @@
 import { orNothing } from '../../domain/errors';
-import { same } from '../../domain/hash';
 import { GIT_HEARTBEAT } from '../../domain/sessions/rows';
 import { mappingIn } from '../../domain/shape/values';
 import { millis, SECOND } from '../../domain/time';
-import { HOSTS, LINES, MACHINES, POPS, SEEN } from '../../store/kinds/all';
+import { HOSTS, LINES, LOOKS, MACHINES, POPS, SEEN } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { rest } from '../../system/sleep';
 import { readPeerNote } from '../../system/state/notes';
@@ -144,12 +143,13 @@ function* exchange(clone: Clone, syncer: Syncer): Steps<Exchanged> {
 
 /** Whether somebody may be waiting for this record. Busy agents write these kinds all the time, and they can wait. */
 function isPressing(file: string): boolean {
-  return ![SESSIONS, HOSTS, MACHINES, SEEN, LINES, POPS].some(({ folder }) => file.startsWith(`${folder}/`));
+  return ![SESSIONS, HOSTS, MACHINES, SEEN, LOOKS, LINES, POPS].some(({ folder }) => file.startsWith(`${folder}/`));
 }
 
-/** The keys that change every minute, or with every status line, while nothing happens that the person must know. */
+/** The keys, at any depth, that change every minute or with every status line, while nothing happens that the person must know. */
 function restlessKeysOf(file: string): string[] | undefined {
-  if (file.startsWith(`${HOSTS.folder}/`)) return ['publishedAt'];
+  if (file.startsWith(`${HOSTS.folder}/`)) return ['publishedAt', 'activity'];
+  if (file.startsWith(`${LOOKS.folder}/`)) return ['at', 'proof'];
   return file.startsWith(`${SESSIONS.folder}/`) ? ['contextUsedPercent', 'cost', 'quota'] : undefined;
 }
 
@@ -164,9 +164,10 @@ function* hasNews(clone: Clone, { base, layout }: Branch, mirror: Mirror): Steps
     if (!stored) return true;
     const [pushed, present] = [recordIn(stored.bytes), recordIn(mirror.read(stored.file))];
     const ignored = [...(restlessKeysOf(stored.file) ?? []), 'stamp', 'revision'];
-    const content = (record: object): object => Object.entries(record).filter(([key]) => !ignored.includes(key));
+    const content = (record: object): string =>
+      JSON.stringify(record, (key, value) => (ignored.includes(key) ? undefined : value));
     const isRecent = Math.abs(Date.now() - millis(String(mappingIn(pushed.stamp).at))) < GIT_HEARTBEAT.every;
-    if (!isRecent || !same(content(pushed), content(present))) return true;
+    if (!isRecent || content(pushed) !== content(present)) return true;
   }
   return false;
 }

@@ -2,11 +2,13 @@ import { type Application, applicationSchema } from '../../../schemas/applicatio
 import { type Line, lineSchema, type Pop, popSchema } from '../../../schemas/board';
 import { DIALOG_ID, type DialogRecord, dialogSchema, type Presence, presenceSchema } from '../../../schemas/dialog';
 import { type Host, hostSchema, type Override, overrideSchema } from '../../../schemas/fleet';
+import { type Look, lookSchema } from '../../../schemas/look';
 import { type Machine, machineSchema } from '../../../schemas/machine';
 import { NEED_ID, REPLY_ID } from '../../../schemas/names';
 import { type Need, needSchema } from '../../../schemas/need';
 import { PICTURE_HASH, type PictureRecord, pictureSchema } from '../../../schemas/picture';
 import { type ReplyRecord, replySchema } from '../../../schemas/reply';
+import { type ReviewRecord, reviewSchema } from '../../../schemas/review';
 import { RULING_ID, type RulingRecord, rulingSchema } from '../../../schemas/ruling';
 import { type Seen, seenSchema } from '../../../schemas/seen';
 import { type SessionSnooze, snoozeSchema } from '../../../schemas/snooze';
@@ -27,7 +29,7 @@ import { defectsOf } from '../../domain/needs/rules';
 import { digestOf } from '../../domain/rulings/state';
 import { endOfReply } from '../../domain/sessions/replies';
 import { repeatsIn } from '../../domain/substates/set';
-import { DAY, millis, WEEK } from '../../domain/time';
+import { DAY, HOUR, millis, WEEK } from '../../domain/time';
 import { SAFE_NAME, safeName } from '../../system/files/rooted-files';
 import { hasOwnId } from '../codec/ruling';
 import type { Store } from '../store';
@@ -158,6 +160,17 @@ export const PRESENCE = stampedKind<Presence>('presence', presenceSchema, { name
 
 export const SEEN = stampedKind<Seen>('seen', seenSchema, { isWord: true });
 
+export const LOOKS = stampedKind<Look>('looks', lookSchema, { isWord: true });
+
+export const REVIEWS: RecordKind<ReviewRecord> = {
+  folder: 'reviews',
+  extension: '.json',
+  name: '[0-9a-f]{16}',
+  schema: reviewSchema,
+  merger: writtenOnce(),
+  expiresAt: ({ at }) => millis(at) + HOUR,
+};
+
 export const PICTURES: RecordKind<PictureRecord> = {
   folder: 'pictures',
   extension: '.json',
@@ -192,9 +205,11 @@ const KINDS: RecordKind[] = [
   SIGNED,
   PRESENCE,
   SEEN,
+  LOOKS,
   DIALOGS,
   SESSIONS,
   HOSTS,
+  REVIEWS,
   // Last, so that nothing waits behind the largest files.
   PICTURES,
 ];

@@ -63,9 +63,15 @@ export function ignoredNames(root: string, names: string[], env: Environment): s
  * An agent may have written the project's config, and we may be outside its sandbox, so git must start no program: no
  * monitor, and no fetch of a missing object. Inside one of git's hooks, the variables may point at another repository.
  */
-function git(root: string, args: string[], env: Environment, input = ''): RunResult {
+export function git(
+  root: string,
+  args: string[],
+  env: Environment,
+  input = '',
+  variables: Environment = {},
+): RunResult {
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, GIT_LITERAL_PATHSPECS, ...own } = env;
-  const offline = { ...own, GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
+  const offline = { ...own, ...variables, GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '' };
   return runProgram('git', ['-c', 'core.fsmonitor=false', ...args], { env: offline, cwd: root, input });
 }
 
@@ -79,12 +85,12 @@ function withoutGit(path: string): string {
 }
 
 /** In a worktree or a submodule, `.git` is a file that points on. */
-function gitFolder(root: string): string {
+export function gitFolder(root: string): string {
   return resolve(root, /^gitdir: (.+)/.exec(textOf(`${root}/.git`))?.[1] ?? '.git');
 }
 
 /** The git folder that all worktrees share. */
-function commonFolder(root: string): string {
+export function commonFolder(root: string): string {
   const own = gitFolder(root);
   const named = resolve(own, textOf(`${own}/commondir`).trim());
   // An agent can make `commondir` a link to any file, whose text must not come back as a path.

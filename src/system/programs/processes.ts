@@ -87,6 +87,16 @@ export function processInfo(pid: number, env: Environment): ProcessInfo | undefi
   return hasProc() ? fromProc(pid) : fromPs(ps(['-ww', '-o', `${PS_COLUMNS},args=`, '-p', String(pid)], env));
 }
 
+/** Without /proc, an argument that has a space in it reads as several words. */
+export function areWordsExact(): boolean {
+  return hasProc();
+}
+
+/** Differs inside a container or a sandbox that has a view of the files of its own. */
+export function mountNamespace(): string {
+  return procLink('self/ns/mnt');
+}
+
 export function agentProcessOf(pid: number, env: Environment): AgentProcess {
   return { pid, startedAt: processInfo(pid, env)?.startedAt ?? '', namespace: ownNamespace() };
 }

@@ -1,4 +1,4 @@
-import { type Environment, type RunResult, runProgram } from './run';
+import { type Environment, type RunResult, runProgram, whyFailed } from './run';
 
 /** A stopped tmux server hangs its clients. */
 const TIMEOUT_MS = 1500;
@@ -21,6 +21,23 @@ export function listPanes(socket: string | undefined, env: Environment): Map<str
   if (status !== 0) return undefined;
   const lines = stdout.split('\n').filter(Boolean);
   return new Map(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]));
+}
+
+/** The panes that are on the screen of an attached terminal. */
+export function panesInView(socket: string, env: Environment): string[] {
+  const isShown = '#{&&:#{session_attached},#{&&:#{window_active},#{?window_zoomed_flag,#{pane_active},1}}}';
+  return (tmux(socket, ['list-panes', '-a', '-F', `#{?${isShown},#{pane_id},}`], env).stdout ?? '').split('\n');
+}
+
+/** Runs a command in a new window of the tmux session `name`, which is made if it is gone. It throws where that failed. */
+export function openWindow(socket: string | undefined, name: string, command: string[], env: Environment): PanePlace {
+  const format = ['-d', '-P', '-F', '#{pane_id}\t#{session_name}:#{window_index}\t#{socket_path}'];
+  const isThere = tmux(socket, ['has-session', '-t', `=${name}:`], env).status === 0;
+  const where = isThere ? ['new-window', '-t', `=${name}:`] : ['new-session', '-s', name];
+  const result = tmux(socket, [...where, ...format, '--', ...command], env);
+  const [paneId, loc, path] = (result.stdout ?? '').trimEnd().split('\t');
+  if (result.status !== 0 || !paneId || !loc) throw new Error(`tmux opened no window: ${whyFailed(result)}`);
+  return { paneId, loc, socket: path };
 }
 
 /** The arguments that attach a terminal to a pane, with that pane in front. */

@@ -21,15 +21,19 @@ function blockEvents({ text, tool, input }, index) {
   ];
 }
 
-/** A reply is a text, a tool call, or several `calls` at once. */
+/** A reply is a text, a tool call, or several `calls` at once. `said` is text before a call. */
+function partsOf({ said, calls, ...only }) {
+  return [...(said ? [{ text: said }] : []), ...(calls ?? [only])];
+}
+
 function messagesEvents(reply) {
-  const blocks = reply.calls ?? [reply];
+  const blocks = partsOf(reply);
   const usage = { input_tokens: 12_000, output_tokens: 20 };
   const message = { id: `msg_${++serial}`, type: 'message', role: 'assistant', model: 'mock', content: [], usage };
   return [
     { type: 'message_start', message },
     ...blocks.flatMap(blockEvents),
-    { type: 'message_delta', delta: { stop_reason: blocks[0].tool ? 'tool_use' : 'end_turn' }, usage },
+    { type: 'message_delta', delta: { stop_reason: blocks.at(-1).tool ? 'tool_use' : 'end_turn' }, usage },
     { type: 'message_stop' },
   ];
 }
@@ -44,7 +48,7 @@ function responseItem({ text, tool, namespace, input }) {
 /** `beside` holds more calls, made in the same response. */
 function responsesEvents(reply) {
   const id = `resp_${++serial}`;
-  const items = [reply, ...(reply.beside ?? [])].map(responseItem);
+  const items = [...partsOf(reply), ...(reply.beside ?? [])].map(responseItem);
   return [
     { type: 'response.created', response: { id } },
     ...items.map((item) => ({ type: 'response.output_item.done', item })),
@@ -68,7 +72,10 @@ function chatToolCall({ tool, input, callId }, index) {
 function chatEvents(reply) {
   const calls = (reply.calls ?? [reply]).filter(({ tool }) => tool).map(chatToolCall);
   const chunk = { id: `chat_${++serial}`, object: 'chat.completion.chunk', created: 1, model: 'mock' };
-  const delta = { role: 'assistant', ...(calls.length > 0 ? { tool_calls: calls } : { content: reply.text }) };
+  const delta = {
+    role: 'assistant',
+    ...(calls.length > 0 ? { content: reply.said, tool_calls: calls } : { content: reply.text }),
+  };
   const usage = { prompt_tokens: 100, completion_tokens: 20, total_tokens: 120 };
   return [
     { ...chunk, choices: [{ index: 0, delta, finish_reason: null }] },
@@ -77,7 +84,7 @@ function chatEvents(reply) {
 }
 
 function geminiEvents(reply) {
-  const parts = (reply.calls ?? [reply]).map(({ text, tool, input }) =>
+  const parts = partsOf(reply).map(({ text, tool, input }) =>
     tool ? { functionCall: { name: tool, args: input } } : { text },
   );
   const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 20, totalTokenCount: 120 };
@@ -110,6 +117,7 @@ export async function startModel() {
     const news = isForTitle ? '' : newsIn(body);
     if (news) model.heard.push({ news, whole: JSON.stringify(body), userAgent: request.headers['user-agent'] });
     const reply = model.rules.find(({ on }) => news.includes(on)) ?? { text: 'That is all.' };
+    if (reply.limit) return response.writeHead(429, reply.limit.headers).end(JSON.stringify(reply.limit.body));
     if (reply.error) return response.writeHead(400).end(JSON.stringify({ error: { code: 400, message: reply.error } }));
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(

@@ -25,6 +25,7 @@ function choicesOf({ type, always = [], modes = [], questions }: DialogView, { p
   const pair = (yes: string, no: string, answer: AnswerInput = ALLOW): Choice[] => [
     { name: 'allow', press: 'y', hint: yes, answer },
     { name: 'deny', press: 'n', hint: no, answer: DENY },
+    { name: 'deny-and-stop', press: 's', hint: `${no} and stop`, answer: { ...DENY, stop: true } },
   ];
   if (type === 'form') return pair(questions?.length === 0 ? 'accept' : 'send', 'decline', { ...ALLOW, picks });
   if (type === 'permission') {
@@ -132,7 +133,7 @@ const answerDialog: Offer = ({ content: dialog, session, ref }, draft) => {
   if (!dialog) return undefined;
   return choicesOf(dialog, draft).map(({ name, press, hint, answer }) => {
     const label = answer.always ? 'Allow always' : hint.charAt(0).toUpperCase() + hint.slice(1);
-    const isYes = answer !== DENY;
+    const isYes = answer.decision !== 'deny';
     const whyClosed = dialog.why === null ? undefined : notAnswerableWords(dialog.why);
     return {
       name,

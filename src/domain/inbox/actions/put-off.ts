@@ -55,6 +55,9 @@ export const putOff: Offer = ({ ask, session }, draft) => {
   const { id, host, since, mark } = session;
   const target = { operation: 'sessions.snooze', names: { id, host }, shown: { since }, subject: sessionName(session) };
   const action = snoozeOf(session, target, draft);
-  const whyNot = mark === 'needs-you' || session.snoozedUntil ? undefined : 'Only a waiting session can be snoozed.';
+  const whyNot =
+    mark === 'needs-you' || session.stalled || session.snoozedUntil
+      ? undefined
+      : 'Only a waiting or stalled session can be snoozed.';
   return { ...action, about: sessionRef(session), whyNot };
 };

@@ -11,6 +11,7 @@ import { collect, type Define, example, mainOf } from '../cli';
 interface Flags {
   note?: string;
   always?: boolean;
+  stop?: boolean;
   mode?: string;
   pick?: string[];
   from?: string;
@@ -26,6 +27,7 @@ export const defineAnswer: Define = (command, cli) => {
     .argument('<dialog>', "the dialog's id, or a unique prefix or suffix of it")
     .argument('[decision]', 'allow or deny')
     .option('--note <text>', 'a word for the agent')
+    .option('--stop', 'with deny: end its turn too')
     .option('--always', 'also add the lasting permission that `needs show` lists')
     .option('--mode <mode>', 'for a plan: the permission mode to go on in (default: no wider than before)')
     .option(
@@ -34,9 +36,11 @@ export const defineAnswer: Define = (command, cli) => {
       collect,
     )
     .option('--from <file>', 'the answer as YAML or JSON, or a list of picks; - reads standard input')
-    .action((id: string, decision: string | undefined, { from, pick: picks, note, always, mode }: Flags) => {
+    .action((id: string, decision: string | undefined, { from, pick: picks, note, always, stop, mode }: Flags) => {
       const data = from === undefined ? {} : cli.inputs().data(from);
-      const given = Object.entries({ decision, picks, note, always, mode }).filter(([, value]) => value !== undefined);
+      const given = Object.entries({ decision, picks, note, always, stop, mode }).filter(
+        ([, value]) => value !== undefined,
+      );
       const input = checkedArguments(answerInputSchema, {
         ...(isMapping(data) ? data : { picks: data }),
         ...Object.fromEntries(given),

@@ -1,57 +1,9 @@
-// The commands about sessions and the workspaces that they run in.
-import { showSession } from '../../../app/dialogs/show';
 import { type Reported, reportState } from '../../../app/hooks/report';
 import { isTerminal, STDIN } from '../../../app/io/streams';
-import { noteSessionShown } from '../../../app/needs/shown';
-import { clearReply, replyToSession, sendAnyway } from '../../../app/replies/reply';
 import { listWorkspaces, setWorkspaceState, type Workspace } from '../../../app/sessions/hosts';
 import { jumpTo } from '../../../app/status/jump';
 import { dismissLostEvents, dismissSession } from '../../../app/status/put-off';
-import { NeedsError } from '../../../domain/errors';
-import type { ReplyRow } from '../../../domain/sessions/replies';
-import { visibleLines } from '../../../domain/text/visible';
-import { clearedWords } from '../../../domain/words/sessions';
-import { type Cli, type Define, defaultTo, example, subcommand, tellIfMissing, wholeNumber } from '../cli';
-
-/** For a reply that was kept back, also prints what the session says now, as sending it anyway will answer that. */
-function reportSent(cli: Cli, reply: ReplyRow): void {
-  const { id, status, sessionId, host, why, heldBack } = reply;
-  const session = `session ${sessionId} on ${host}`;
-  const now = heldBack && showSession(cli.context(), `${host}:${sessionId}`);
-  if (now) noteSessionShown(cli.context(), now);
-  const lines = now
-    ? [
-        `${id} is held back, and was not sent to ${session}: ${why}.`,
-        ...(now.message ? ['It now says:', now.message.replace(/^/gm, '  ')] : []),
-        `\`needs reply --send ${id}\` sends the reply anyway, and \`--clear\` drops it.`,
-      ]
-    : [`${id} is ${status} for ${session}. \`needs status\` shows it until it is delivered.`];
-  cli.report(reply, () => lines.flatMap(visibleLines));
-}
-
-export const defineReply: Define = (command, cli) => {
-  example(command, "needs reply 7f3a 'Yes, and run the tests first.'", 'needs reply --clear r-5d0c41e97ab2')
-    .argument('[session]', "the session's id, a unique prefix or suffix of it, or either after HOST:")
-    .argument('[text]', 'what to say to it')
-    .option('--clear <reply>', 'take back a reply that still waits, or clear one that is undelivered')
-    .option('--send <reply>', 'send a reply that was held back, as the answer to what the session says now')
-    .action((session: string | undefined, text: string | undefined, flags: { clear?: string; send?: string }) => {
-      const { clear, send } = flags;
-      const isOneWay = [session, clear, send].filter((given) => given !== undefined).length === 1;
-      if (isOneWay && clear !== undefined)
-        return cli.report(clearReply(cli.context(), clear), (reply) =>
-          visibleLines(reply.status === 'cleared' ? `${reply.id} is cleared.` : `${reply.id}: ${clearedWords(reply)}`),
-        );
-      if (isOneWay && send !== undefined) return reportSent(cli, sendAnyway(cli.context(), send));
-      if (isOneWay && session !== undefined && text !== undefined)
-        return reportSent(cli, replyToSession(cli.context(), session, text));
-      throw new NeedsError(
-        'usage',
-        'Give a session and a text, or only --clear or --send.',
-        'See `needs reply --help`.',
-      );
-    });
-};
+import { type Define, defaultTo, example, subcommand, tellIfMissing, wholeNumber } from '../cli';
 
 export const defineJump: Define = (command, cli) => {
   example(command, 'needs jump 3fa2')

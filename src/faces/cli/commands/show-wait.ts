@@ -1,12 +1,18 @@
 import { revealDialog, showDialog, showSession } from '../../../app/dialogs/show';
 import { noteSessionShown } from '../../../app/needs/shown';
+import { markRead } from '../../../app/status/looks';
+import { awaitChanges, showChanges } from '../../../app/steering/review';
 import type { DialogView } from '../../../domain/dialogs/view';
+import { NeedsError, orNothing, Refused } from '../../../domain/errors';
 import type { SessionView } from '../../../domain/inbox/subject';
+import { shortSessionId } from '../../../domain/sessions/rows';
 import { visible } from '../../../domain/text/visible';
-import { notesOn } from '../../../domain/words/sessions';
+import { MINUTE } from '../../../domain/time';
+import { reviewHeading } from '../../../domain/words/review';
+import { activityWords, changesWords, earlierExchanges, notesOn, troubleOf } from '../../../domain/words/sessions';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
-import { type Display, prose, sections } from '../../terminal/layout';
-import { sessionTable } from '../../terminal/session-table';
+import { type Display, paragraph, prose, sections } from '../../terminal/layout';
+import { reviewLines, sessionTable } from '../../terminal/session-table';
 import type { Cli } from '../cli';
 
 // `needs show` for a dialog or a session. It is loaded on demand, so that showing a need starts sooner.
@@ -21,20 +27,29 @@ function howToAnswer(dialog: DialogView): string[] {
   const skip = questions.some(({ field }) => field?.required === false)
     ? ["--pick '' leaves an optional field out."]
     : [];
-  return [`To answer: needs answer ${id} ${tooLarge ? '' : `${allow} | `}deny [--note TEXT]`, ...skip];
+  return [`To answer: needs answer ${id} ${tooLarge ? '' : `${allow} | `}deny [--stop] [--note TEXT]`, ...skip];
 }
 
 function sessionLines(session: SessionView, display: Display): string[] {
-  const { colours, width } = display;
+  const { colours, width, now } = display;
+  const { changes } = session;
   const titled = (title: string, text: string): string[] =>
     text ? [colours.bold(title), ...prose(text, width, '  ')] : [];
   return sections(
     sessionTable([session], display),
-    titled('Your last request', session.request),
+    paragraph(troubleOf(session, now) && `It ${troubleOf(session, now)}`, display, 'red'),
+    titled('Its task', session.task),
+    session.dialogs.length > 0 ? titled('It said just before', session.said) : [],
     session.dialogs.length > 0 && session.message
       ? [colours.bold('It asks'), ...verbatim(session.message)]
-      : titled('Its last message', session.message),
+      : titled('Its last message', session.unread?.message ?? session.message),
+    titled(
+      'Changed by the end of its last turn',
+      changes ? `${changesWords(changes)}\nTo see it: needs show ${shortSessionId(session.id)} --diff` : '',
+    ),
+    titled('Its latest tool', activityWords(session, now)),
     ...notesOn(session).map(({ label, text }) => [colours.bold(label), ...verbatim(text)]),
+    ...earlierExchanges(session, now).map(({ label, text }) => titled(label, text)),
     session.dialogs.flatMap(({ id, type }) =>
       id ? colours.dim(visible(`To see all of its ${type}: needs show ${id}`)) : [],
     ),
@@ -51,4 +66,23 @@ export function reportSession(cli: Cli, text: string): void {
   const session = showSession(cli.context(), text);
   cli.report(session, sessionLines);
   noteSessionShown(cli.context(), session);
+  const { id, host, unread } = session;
+  // It has been shown, whether or not that can be recorded.
+  if (unread) orNothing(() => markRead(cli.context(), [{ id, host, since: unread.since }]));
+}
+
+const FETCHED_WITHIN = MINUTE + MINUTE / 2;
+
+export async function reportChanges(cli: Cli, text: string): Promise<void> {
+  const asked = showChanges(cli.context(), text);
+  if (asked.status === 'pending') cli.say(reviewHeading(asked, Date.now()));
+  const review = await awaitChanges(cli.context(), asked, FETCHED_WITHIN);
+  if (review.status === 'pending')
+    throw new NeedsError(
+      'nothing-yet',
+      `${review.host} has not sent them.`,
+      '`needs status` shows whether it is in reach.',
+    );
+  if (review.status === 'failed') throw new Refused(reviewHeading(review, Date.now()), 'Look in its folder.');
+  cli.report(review, reviewLines);
 }

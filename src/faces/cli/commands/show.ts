@@ -37,10 +37,13 @@ export const defineShow: Define = (command, cli) => {
     .argument('<id>', 'the id of a need, a dialog or a session, or a unique prefix or suffix of it')
     .option('--open', "open a need's pictures and links on this desktop")
     .option('--reveal', "show an open dialog's exact text, with no mask; only for the person, on its own host")
-    .action((id: string, { open, reveal }: { open?: boolean; reveal?: boolean }) => {
+    .option('--diff', "show what has changed in a session's checkout since its task began")
+    .action((id: string, { open, reveal, diff }: { open?: boolean; reveal?: boolean; diff?: boolean }) => {
+      if (diff) return waits().reportChanges(cli, id);
       const asDialog = (): void => waits().reportDialog(cli, id, reveal);
-      if (reveal) asDialog();
-      else firstFound([() => reportNeed(cli, id, open), asDialog, () => waits().reportSession(cli, id)]);
+      return reveal
+        ? asDialog()
+        : firstFound([() => reportNeed(cli, id, open), asDialog, () => waits().reportSession(cli, id)]);
     });
 };
 

@@ -1,10 +1,11 @@
 import { type JSX, render } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { statusInView } from '../../../domain/inbox/sections';
+import { isCalm } from '../../../domain/sessions/roll-up';
 import { headlineOf } from '../../../domain/words/headline';
 import { BoardEditor } from './board/editor';
 import { BoardPage } from './board/page';
-import { type Fleet, fleet, isReadOnly, keepCurrent, watchAddressForToken } from './fleet';
+import { cannotWrite, type Fleet, fleet, isReadOnly, keepCurrent, watchAddressForToken } from './fleet';
 import { HistoryPage } from './history';
 import { MarkedPage } from './inbox/marked';
 import { Inbox } from './inbox/page';
@@ -15,7 +16,7 @@ import { inboxView, redraw, useRedraws } from './kit/memory';
 import { useRoute } from './kit/route';
 import { NeedPage } from './need/page';
 import { forgetClosedAsks } from './need/reading';
-import { Away, LostAnswers, ReadOnly, SignIn, WhyNotTaken } from './notices';
+import { Away, LostAnswers, ReadOnly, SignIn, SinceYouLeft, WhyNotTaken } from './notices';
 import { undecided } from './server';
 import { SettingsPage } from './settings';
 import { DialogPage } from './waits/dialog';
@@ -51,7 +52,7 @@ function Headline({ status, failure, seenAt }: Fleet): JSX.Element {
       </div>
     );
   }
-  const tone = !status ? '' : status.allClear ? 'clear' : status.needsYou > 0 ? 'asking' : 'unsure';
+  const tone = !status ? '' : isCalm(status) ? 'clear' : status.needsYou > 0 ? 'asking' : 'unsure';
   return (
     <div class={`headline ${tone}`} role="status">
       <h1>{status ? headlineOf(status) : 'Looking…'}</h1>
@@ -64,7 +65,8 @@ const KEYS = [
   ['Enter, Esc', 'Open the card; go back'],
   ['/', 'Search'],
   ['P', 'Pick a project, or group by project'],
-  ['v, R', 'Mark an ask; review those marked, and take their recommendations'],
+  ['v, R', 'Mark an ask or a session; rule on those marked, or reply to them'],
+  ['X', 'Mark all finished turns as read'],
   ['u', 'Undo'],
   ['H', 'Open or close the history'],
   ["An option's key", 'Answer the ask that is open'],
@@ -129,6 +131,7 @@ function App(): JSX.Element {
         </nav>
       </header>
       <main class={failure ? 'stale' : ''}>
+        {status && !cannotWrite() && <SinceYouLeft isShown={route[0] === ''} />}
         {status && <LostAnswers status={status} />}
         {info && <Away isOffered={route[0] === 'settings'} />}
         <div class="deciding" role="status">

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { DialogView } from '../../../domain/dialogs/view';
 import { itemOf } from '../../../domain/inbox/item';
+import { LEFT_AFTER_MS, LOOK_EVERY_MS, type SinceYouLeft as Since } from '../../../domain/inbox/since';
 import { lostSubject } from '../../../domain/inbox/subject';
 import { dialogPath } from '../../../domain/notices/paths';
 import type { Status } from '../../../domain/sessions/roll-up';
@@ -10,8 +11,8 @@ import { awayWords, dialogStateWords } from '../../../domain/words/dialogs';
 import { cannotWrite, fleet, offerLink } from './fleet';
 import { ActionButtons, useRunner, withoutKeys } from './kit/actions';
 import { Button, bound, ErrorNotice, Notice, plain } from './kit/controls';
-import { sayDone, stored } from './kit/memory';
-import { every, useResource, useWriter } from './server';
+import { kept, sayDone, stored } from './kit/memory';
+import { callOperation, every, useResource, useWriter } from './server';
 
 function LinkField(): JSX.Element {
   const [text, setText] = useState('');
@@ -111,4 +112,28 @@ export function LostAnswers({ status }: { status: Status }): JSX.Element {
       ))}
     </>
   );
+}
+
+const sinceYouLeft = kept('since-you-left', '');
+let lookedAt = 0;
+
+/** A page that is only open records no look: that takes a tap or a key, or coming back to it. */
+function look(): void {
+  if (document.hidden || Date.now() < lookedAt + LOOK_EVERY_MS) return;
+  const wasAway = Date.now() > lookedAt + LEFT_AFTER_MS;
+  lookedAt = Date.now();
+  callOperation<Since>({ operation: 'status.look', input: {} }).then(
+    ({ message }) => wasAway && sinceYouLeft.set(message),
+    () => {},
+  );
+}
+
+export function SinceYouLeft({ isShown }: { isShown: boolean }): JSX.Element | null {
+  useEffect(() => {
+    const over = new AbortController();
+    for (const type of ['click', 'keydown', 'visibilitychange']) document.addEventListener(type, look, over);
+    look();
+    return () => over.abort();
+  }, []);
+  return isShown && sinceYouLeft.get() ? <Notice tone="since" role="status" text={sinceYouLeft.get()} /> : null;
 }

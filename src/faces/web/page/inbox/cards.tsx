@@ -1,15 +1,16 @@
 import type { JSX, RenderableProps } from 'preact';
 import { type Card, itemOf } from '../../../../domain/inbox/item';
 import type { Section } from '../../../../domain/inbox/sections';
-import { pathOf, type Subject } from '../../../../domain/inbox/subject';
+import { pathOf, type Subject, sessionRef } from '../../../../domain/inbox/subject';
 import type { NeedRow } from '../../../../domain/needs/view';
 import { MOST_AT_ONCE, standingOf, whyLeftOut } from '../../../../domain/rulings/offers';
+import { isGone } from '../../../../domain/sessions/replies';
 import { cannotWrite } from '../fleet';
 import { useRunner } from '../kit/actions';
 import { Button, ErrorNotice, plain } from '../kit/controls';
 import { MarkSign, Tags } from '../kit/item';
 import { kept, sayDone } from '../kit/memory';
-import { MARKED_PATH, marks } from './marked';
+import { endMarking, MARKED_PATH, markedSessions, marks } from './marked';
 
 function markOf(need: NeedRow): NeedRow | undefined {
   return marks.get()?.find(({ id }) => id === need.id);
@@ -20,6 +21,20 @@ function toggleMark(need: NeedRow): void {
   if (markOf(need)) marks.set(marked.filter(({ id }) => id !== need.id));
   else if (marked.length < MOST_AT_ONCE) marks.set([...marked, need]);
   else sayDone({ text: `At most ${MOST_AT_ONCE} can be marked at once.` });
+}
+
+function isMarked({ need, session }: Subject): boolean {
+  if (need) return markOf(need) !== undefined;
+  return markedSessions.get().some((each) => session && sessionRef(each) === sessionRef(session));
+}
+
+function toggle(subject: Subject): void {
+  const { need, session } = subject;
+  if (need) toggleMark(need);
+  if (!session) return;
+  const others = markedSessions.get().filter((each) => sessionRef(each) !== sessionRef(session));
+  markedSessions.set(isMarked(subject) ? others : [...others, session]);
+  marks.set(marks.get() ?? []);
 }
 
 /** What marking this ask would do. The review knows more: a row does not have its diff. */
@@ -38,17 +53,12 @@ function Recommendation({ need }: { need: NeedRow }): JSX.Element {
 export function MarkBar(): JSX.Element | null {
   const marked = marks.get();
   if (!marked) return null;
+  const count = marked.length + markedSessions.get().length;
   const review = (): void => location.assign(MARKED_PATH);
   return (
     <div class="mark-bar">
-      <Button label="Cancel" shortcut="Escape" act={() => marks.set(undefined)} />
-      <Button
-        label={`Review ${marked.length} marked`}
-        tone="primary"
-        shortcut="R"
-        disabled={marked.length === 0}
-        act={review}
-      />
+      <Button label="Cancel" shortcut="Escape" act={endMarking} />
+      <Button label={`Review ${count} marked`} tone="primary" shortcut="R" disabled={count === 0} act={review} />
     </div>
   );
 }
@@ -68,9 +78,9 @@ function ItemCard({ subject, isMarkable }: { subject: Subject; isMarkable: boole
   const { card } = itemOf(subject, Date.now());
   const { need, session } = subject;
   if (!card) return null;
-  const isMarking = need && isMarkable && marks.get();
+  const isMarking = isMarkable && marks.get();
   const markByKey = ({ key, repeat, ctrlKey, metaKey }: KeyboardEvent): void => {
-    if (need && isMarkable && key === 'v' && !repeat && !ctrlKey && !metaKey) toggleMark(need);
+    if (isMarkable && key === 'v' && !repeat && !ctrlKey && !metaKey) toggle(subject);
   };
   return (
     <li class="markable">
@@ -79,8 +89,8 @@ function ItemCard({ subject, isMarkable }: { subject: Subject; isMarkable: boole
           <input
             type="checkbox"
             aria-label={`Mark: ${plain(card.heading)}`}
-            checked={markOf(need) !== undefined}
-            onClick={() => toggleMark(need)}
+            checked={isMarked(subject)}
+            onClick={() => toggle(subject)}
           />
         </label>
       )}
@@ -96,9 +106,10 @@ function ItemCard({ subject, isMarkable }: { subject: Subject; isMarkable: boole
           {card.mark && <MarkSign mark={card.mark} />}
           {plain(card.heading)}
         </strong>
+        {card.task && <small class="task">{plain(card.task)}</small>}
         {card.text && <span class="clamp">{plain(card.text)}</span>}
         {card.note && <small>{plain(card.note)}</small>}
-        {isMarking && <Recommendation need={need} />}
+        {isMarking && need && <Recommendation need={need} />}
         <Footer card={card} />
       </a>
     </li>
@@ -135,7 +146,8 @@ export function Cards({ id, type, subjects }: Section): JSX.Element {
   const left = subjects.length - most.get();
   const draw = (subject: Subject): JSX.Element => {
     if (subject.reply) return <ReplyCard key={subject.ref} subject={subject} />;
-    return <ItemCard key={subject.ref} subject={subject} isMarkable={type === 'asks' && !cannotWrite()} />;
+    const isMarkable = subject.session ? !isGone(subject.session) : type === 'asks';
+    return <ItemCard key={subject.ref} subject={subject} isMarkable={isMarkable && !cannotWrite()} />;
   };
   return (
     <>

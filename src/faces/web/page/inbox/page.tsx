@@ -1,9 +1,11 @@
 import type { JSX, RenderableProps } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { actionsOf } from '../../../../domain/inbox/item';
 import {
   byMark,
   countOf,
   isNarrowed,
+  isToLookAt,
   knownQuota,
   projectsOf,
   type Section,
@@ -20,10 +22,11 @@ import type { Status } from '../../../../domain/sessions/roll-up';
 import { workingMarkOf } from '../../../../domain/sessions/rows';
 import { describeQuota } from '../../../../domain/words/sessions';
 import { cannotWrite } from '../fleet';
+import { ActionButtons, useRunner } from '../kit/actions';
 import { Button, bound, ErrorNotice, option, plain, SearchField, Tag } from '../kit/controls';
 import { MarkSign } from '../kit/item';
 import { inboxView, update } from '../kit/memory';
-import { HISTORY_PATH } from '../kit/route';
+import { HISTORY_PATH, INBOX_PATH } from '../kit/route';
 import { callApi, type Failure, useOnceTyped } from '../server';
 import { Cards, MarkBar } from './cards';
 import { marks } from './marked';
@@ -116,12 +119,22 @@ function Group({ title, count, sign, children }: GroupProps): JSX.Element | null
 
 function drawGroup(group: Section): JSX.Element {
   const { id, name, subjects } = group;
-  const sign = workingMarkOf(subjects.flatMap(({ session }) => session ?? []));
+  const sign = isToLookAt(group) ? undefined : workingMarkOf(subjects.flatMap(({ session }) => session ?? []));
   return (
     <Group key={id} title={name} count={countOf(subjects)} sign={sign}>
       <Cards {...group} />
+      {group.type === 'unread' && <MarkAllRead unread={[group]} />}
     </Group>
   );
+}
+
+function MarkAllRead({ unread }: { unread: Section[] }): JSX.Element {
+  const actions = subjectsIn(unread)
+    .slice(0, 1)
+    .flatMap((subject) => actionsOf(subject).filter(({ name }) => name === 'read-all'));
+  const runner = useRunner();
+  const act: typeof runner.act = (action) => runner.act(action, { leadsTo: INBOX_PATH });
+  return <ActionButtons actions={actions} runner={{ ...runner, act }} isLocked={cannotWrite()} />;
 }
 
 function Quota({ quota }: Pick<Status, 'quota'>): JSX.Element {
@@ -150,7 +163,13 @@ export function Inbox({ status }: { status: Status }): JSX.Element {
   const replies = (areStuck: boolean): Subject[] =>
     subjectsIn(ofType('replies')).filter(({ reply }) => Boolean(reply?.why) === areStuck);
   const queued = section('replies', 'Replies on their way', replies(false));
-  const others = [...ofType('put-off'), ...ofType('sessions').flatMap(byMark), queued, ...ofType('unseen')];
+  const others = [
+    ...sections.filter(isToLookAt),
+    ...ofType('put-off'),
+    ...ofType('sessions').flatMap(byMark),
+    queued,
+    ...ofType('unseen'),
+  ];
   const noMatch = isPending || failure ? 'Looking…' : 'Nothing here matches.';
   const nothing = status.blindSpots.length > 0 ? 'No ask that we can see.' : 'Nothing here.';
   return (
@@ -167,7 +186,7 @@ export function Inbox({ status }: { status: Status }): JSX.Element {
       <div class="list-tools">
         <SearchField {...bound(view.search, (search) => update(inboxView, { search, found: undefined }))} />
         <ProjectPicker status={status} />
-        {status.needs.length > 1 && (
+        {(status.needs.length > 1 || status.sessions.length > 1) && (
           <Button label="Mark" disabled={cannotWrite() || marks.get() !== undefined} act={() => marks.set([])} />
         )}
       </div>

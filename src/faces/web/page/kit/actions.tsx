@@ -13,6 +13,8 @@ import { callOperation, type Failure, useWriter } from '../server';
 import { Button, ErrorNotice } from './controls';
 import { lastDone, noteOf, partDraftOf, sayDone } from './memory';
 import { INBOX_PATH, nextPath, passOpenItem } from './route';
+import { useSeen } from './seen';
+import { Verbatim } from './text';
 
 // Runs an item's actions, and draws those that need no place of their own.
 
@@ -97,21 +99,37 @@ function PromptForm({ prompt, byKey, answer }: PromptProps): JSX.Element {
   );
 }
 
-/** For an action with a prompt, the last tap opens that. */
+/** The text that an action sends, above the button that sends it. */
+function Shown({ text, label, act }: { text: string; label: string; act(): unknown }): JSX.Element {
+  const seen = useSeen(true);
+  return (
+    <div class="shown">
+      <div ref={seen.ref}>
+        <Verbatim text={text} />
+      </div>
+      <Button label={label} tone="primary" disabled={!seen.isAllSeen} act={act} />
+    </div>
+  );
+}
+
+/** For an action with a prompt, or with text to show, the last tap opens that. */
 function ActionButton({ action, runner }: { action: Action; runner: Runner }): JSX.Element {
   const { label, keys, confirmation, prompt } = action;
   const [asking, setAsking] = useState<{ byKey: boolean }>();
+  const { shows, brief = '' } = confirmation ?? {};
+  const opens = prompt ?? shows;
   const toggle = (event: MouseEvent): void => setAsking(asking ? undefined : { byKey: event.detail === 0 });
   return (
     <>
       <Button
         label={label}
-        warning={asking ? undefined : confirmation?.brief}
+        warning={asking || shows ? undefined : confirmation?.brief}
         meaning={action.input}
         shortcut={keys.join(' ') || undefined}
-        isExpanded={prompt && asking !== undefined}
-        act={prompt ? toggle : () => runner.act(action)}
+        isExpanded={opens ? asking !== undefined : undefined}
+        act={opens ? toggle : () => runner.act(action)}
       />
+      {shows && asking && <Shown key={shows} text={shows} label={brief} act={() => runner.act(action)} />}
       {prompt && asking && (
         <PromptForm prompt={prompt} byKey={asking.byKey} answer={(text) => runner.act(action, { text })} />
       )}

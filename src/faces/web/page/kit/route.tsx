@@ -1,7 +1,17 @@
 import type { JSX, RenderableProps } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { asksIn, nextOf, passOf, sectionsOf, WHOLE_INBOX } from '../../../../domain/inbox/sections';
+import {
+  isToLookAt,
+  nextOf,
+  nextToLookAt,
+  passOf,
+  sectionsOf,
+  subjectsIn,
+  WHOLE_INBOX,
+} from '../../../../domain/inbox/sections';
 import { pathOf, type Subject, sessionRef } from '../../../../domain/inbox/subject';
+import { sessionPath } from '../../../../domain/notices/paths';
+import { isOwnAsk } from '../../../../domain/sessions/rows';
 import { fleet } from '../fleet';
 import { cards } from './input';
 import { inboxView } from './memory';
@@ -51,14 +61,19 @@ export function nextPath(about?: string): string {
   const { status } = fleet.get();
   const isPassed = (each: Subject): boolean =>
     isOpen(each) || passed.has(passOf(each)) || (each.session !== undefined && sessionRef(each.session) === about);
-  const next = status && nextOf(status, inboxView.get(), isPassed);
-  return (next && pathOf(next)) ?? INBOX_PATH;
+  const isAmongTheRest = status?.sessions.some((row) => !isOwnAsk(row) && sessionPath(row) === location.hash);
+  const next =
+    status &&
+    (nextOf(status, inboxView.get(), isPassed) ?? (isAmongTheRest && nextToLookAt(status, inboxView.get(), isPassed)));
+  return (next && pathOf(next)) || INBOX_PATH;
 }
 
 /** Call it before an action, which takes the item off the list. What it gives is called on leaving for `next`. */
 export function passOpenItem(): (next: string) => void {
   const { status } = fleet.get();
-  const item = status && asksIn(sectionsOf(status, WHOLE_INBOX)).find(isOpen);
+  const item =
+    status &&
+    subjectsIn(sectionsOf(status, WHOLE_INBOX).filter((each) => each.type === 'asks' || isToLookAt(each))).find(isOpen);
   return (next) => (next === INBOX_PATH ? passed.clear() : item && passed.add(passOf(item)));
 }
 

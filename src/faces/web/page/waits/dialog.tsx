@@ -7,7 +7,7 @@ import { dialogPath } from '../../../../domain/notices/paths';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { sentence } from '../../../../domain/text/words';
-import { cautionsOf, dialogStateWords, maskWords, mayReveal } from '../../../../domain/words/dialogs';
+import { cautionsOf, contextOf, dialogStateWords, maskWords, mayReveal } from '../../../../domain/words/dialogs';
 import { cannotWrite } from '../fleet';
 import { HERE } from '../kit/actions';
 import { Button, ErrorNotice, Notice, noticeOf, plain } from '../kit/controls';
@@ -73,6 +73,7 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
       <Header item={item} />
       <div ref={seen.body.ref} class="asked">
         <small>In {plain(dialog.cwd)}</small>
+        {contextOf(shown).map((part) => drawBlock({ type: 'message', ...part }))}
         {shown.message && <p class="as-typed">{plain(shown.message)}</p>}
         <Questions dialog={dialog} shown={shown} isLocked={isLocked || !dialog.answerable} />
         <Asked dialog={shown} diff={diff} />

@@ -1,19 +1,21 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { actionsOf, itemOf } from '../../../../domain/inbox/item';
+import { actionsOf, type Block, itemOf } from '../../../../domain/inbox/item';
 import { replySubject, type SessionView, type SubjectOf, sessionSubject } from '../../../../domain/inbox/subject';
 import { dialogPath } from '../../../../domain/notices/paths';
 import { isInTurn } from '../../../../domain/sessions/replies';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { millis } from '../../../../domain/time';
+import { textOfReply } from '../../../../domain/words/sessions';
 import { cannotWrite } from '../fleet';
 import { ActionButtons, HERE, useRunner, withoutKeys } from '../kit/actions';
 import { Button, bound, ErrorNotice, Notice, plain } from '../kit/controls';
 import { drawBlock, drawWarning, Header, isAlarming, Title, withCommands } from '../kit/item';
 import { draft, type Kept } from '../kit/memory';
 import { Frame } from '../kit/route';
-import { type Failure, useResource } from '../server';
+import { callOperation, type Failure, useResource } from '../server';
+import { Changes } from './changes';
 
 function Reply({ subject, isLocked }: { subject: SubjectOf<'reply'>; isLocked: boolean }): JSX.Element {
   const { warnings, actions } = itemOf(subject, Date.now());
@@ -23,7 +25,7 @@ function Reply({ subject, isLocked }: { subject: SubjectOf<'reply'>; isLocked: b
   return (
     <Notice tone={warnings.some(isAlarming) ? 'danger' : ''}>
       <strong>{withCommands(warnings.map(({ text }) => text).join(' '))}</strong>
-      <p class="as-typed">{plain(subject.reply.text)}</p>
+      <p class="as-typed">{plain(textOfReply(subject.reply))}</p>
       <ActionButtons actions={keyless} runner={runner} isLocked={isLocked} />
     </Notice>
   );
@@ -56,10 +58,10 @@ function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
   const begunFor = draftedFor(session);
   const { act, isBusy, failureOf } = useRunner();
   const question = begunFor.get() === NO_QUESTION ? '' : begunFor.get() || undefined;
-  const action = actionsOf(subject, { question }).find(({ role }) => role === 'reply');
-  if (!action) return null;
-  const { label, whyNot } = action;
-  if (whyNot)
+  const ways = actionsOf(subject, { question }).filter(({ role }) => role === 'reply');
+  const [action] = ways.filter((way) => !way.whyNot);
+  const whyNot = ways.find((way) => way.whyNot)?.whyNot ?? '';
+  if (!action)
     return (
       <Notice>
         {[
@@ -72,8 +74,8 @@ function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
     if (text === '') begunFor.set(session.question ?? NO_QUESTION);
     reply.set(typed);
   };
-  const send = async (): Promise<void> => {
-    if (!(await act(action, { text, onUndone: () => reply.set(text) }))) return;
+  const send = async (way = action): Promise<void> => {
+    if (!(await act(way, { text, onUndone: () => reply.set(text) }))) return;
     reply.set('');
     begunFor.set('');
   };
@@ -89,28 +91,49 @@ function ReplyBox({ subject, isLocked }: ControlProps): JSX.Element | null {
         {...bound(text, type)}
         onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && mayReply && send()}
       />
-      <Button label={label} tone={isInTurn(session) ? '' : 'primary'} disabled={!mayReply} act={send} />
-      {isInTurn(session) && <small>It gets your reply when its turn ends.</small>}
+      <div class="choices">
+        {ways.map((way) => (
+          <Button
+            key={way.name}
+            label={way.label}
+            tone={isInTurn(session) ? '' : 'primary'}
+            disabled={!mayReply || way.whyNot !== undefined}
+            act={() => send(way)}
+          />
+        ))}
+      </div>
+      {whyNot && <small>{withCommands(whyNot)}</small>}
       <ErrorNotice failure={failureOf('reply')} />
     </section>
   );
 }
 
 /** Adds what the status leaves out of a session. */
-function useWhole(session: SessionRow): { subject: SubjectOf<'session'>; failure: Failure | undefined } {
+function useWhole(
+  session: SessionRow,
+  status?: Status,
+): { subject: SubjectOf<'session'>; failure: Failure | undefined } {
   const path = `sessions/${encodeURIComponent(`${session.host}:${session.id}`)}`;
-  const { value, failure } = useResource<SessionView>(path, session.since);
-  return { subject: sessionSubject({ ...session, request: value?.request }), failure };
+  const { value, failure } = useResource<SessionView>(path, session.since, session.dialogs.at(-1)?.id);
+  return { subject: sessionSubject({ ...session, said: value?.said, exchanges: value?.exchanges }, status), failure };
 }
 
 function Controls({ subject, isLocked }: ControlProps): JSX.Element {
   const runner = useRunner();
+  const { session } = subject;
+  const actions = actionsOf(subject, HERE).filter(({ name }) => !name.startsWith('read'));
+  // A button that is missing would not say what the client cannot do.
+  const cannot = actions.filter(({ name }) =>
+    name === 'stop' ? session.turn : name === 'resume' || name === 'at-reset',
+  );
   return (
     <>
       <ReplyBox subject={subject} isLocked={isLocked} />
       <div class="answer">
-        <ActionButtons actions={actionsOf(subject, HERE)} runner={runner} isLocked={isLocked} />
+        <ActionButtons actions={actions} runner={runner} isLocked={isLocked} />
+        {cannot.map(({ name, whyNot }) => whyNot && <small key={name}>{withCommands(whyNot)}</small>)}
       </div>
+      <Changes session={session} isLocked={cannotWrite()} />
     </>
   );
 }
@@ -120,7 +143,7 @@ export function ItsSession({ session, isLocked }: { session: SessionRow; isLocke
   const { subject, failure } = useWhole(session);
   const item = itemOf(subject, Date.now());
   // Once the dialog has closed, these include the question that a reply would answer.
-  const messages = item.body.filter(({ type }) => type === 'message');
+  const messages = item.body.filter((block) => block.type === 'message' && !block.label);
   const labels = item.actions.filter(({ whyNot }) => !whyNot).map(({ hint }) => hint);
   return (
     <details>
@@ -159,14 +182,23 @@ function useNewQuestion(session: SessionRow): { asksAnew: boolean; markRead(): v
 function Session({ session, status }: { session: SessionRow; status: Status }): JSX.Element {
   const { asksAnew, markRead } = useNewQuestion(session);
   const isLocked = cannotWrite() || asksAnew;
-  const { subject, failure } = useWhole(session);
+  const { subject, failure } = useWhole(session, status);
   const item = itemOf(subject, Date.now());
+  useEffect(() => {
+    // Opening it reads it. A turn that ends while the page lies open has not been opened.
+    const { id, host, unread } = session;
+    const input = { sessions: [{ id, host, since: unread?.since }] };
+    if (unread && !cannotWrite() && !document.hidden)
+      callOperation({ operation: 'sessions.read', input }).catch(() => {});
+  }, []);
+  // The earlier exchanges go below the controls, which they would push out of reach.
+  const isEarlier = (block: Block): boolean => block.type === 'message' && block.isEarlier === true;
   return (
     <>
       <Header item={item} />
       {item.warnings.map(drawWarning)}
       <ErrorNotice failure={failure} />
-      {item.body.map(drawBlock)}
+      {item.body.filter((block) => !isEarlier(block)).map(drawBlock)}
       {drawReplies(status, session, isLocked)}
       {asksAnew && (
         <Notice tone="danger" role="alert" text="It has asked something new since you opened this.">
@@ -174,6 +206,7 @@ function Session({ session, status }: { session: SessionRow; status: Status }): 
         </Notice>
       )}
       <Controls subject={subject} isLocked={isLocked} />
+      {item.body.filter(isEarlier).map(drawBlock)}
     </>
   );
 }

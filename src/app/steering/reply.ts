@@ -1,11 +1,12 @@
 import { MOST_REPLY_CHARACTERS, type Reply, type ReplyRecord } from '../../../schemas/reply';
-import { clientNamed, whyNoReply } from '../../clients/all';
+import { clientNamed } from '../../clients/all';
 import { assertPerson } from '../../domain/caller';
 import { NeedsError, Refused } from '../../domain/errors';
 import { resolveId } from '../../domain/resolve';
 import { lastTurnOf, redactedStart } from '../../domain/sessions/message';
 import {
   answering,
+  ENTRY_HAS_GONE,
   endOfReply,
   isGone,
   isReplyTo,
@@ -14,6 +15,8 @@ import {
   QUESTION_PASSED,
   type ReplyRow,
   replyRowOf,
+  whyNoReply,
+  whyNotAtReset,
 } from '../../domain/sessions/replies';
 import { type Fleet, type SessionRow, sessionRows } from '../../domain/sessions/rows';
 import { iso } from '../../domain/time';
@@ -28,6 +31,7 @@ import { announce, passGate } from '../events/events';
 import { forgetShownQuestion, lastShownQuestion } from '../needs/shown';
 import {
   acceptReply,
+  acceptStop,
   asKnownHere,
   CLEAR,
   keepBack,
@@ -39,7 +43,7 @@ import {
 import { findSession, gatherRows, gatherSessions } from '../status/status';
 import { assertTrustedBy, sealingKeyOf, sendSigned, subjectOfReply } from '../trust/keys';
 
-function checkedText(typed: string): string {
+export function checkedText(typed: string): string {
   const text = typed
     .replace(/^\uFEFF/, '')
     .replaceAll('\r\n', '\n')
@@ -51,15 +55,19 @@ function checkedText(typed: string): string {
   throw new NeedsError('usage', message, 'Put it in a file, and reply with its path.');
 }
 
-function assertReachable(session: SessionRow): void {
-  const { id, agent } = session;
-  if (isGone(session))
+/** Refuses an act that the session cannot take, or that would not count on its host. */
+export function assertReachable(context: Context, session: SessionRow, whyNot: string | undefined): void {
+  const { id, host, failure } = session;
+  // Its own refusal has the whole command that pairs the two.
+  if (host !== context.store.host && (session.health === 'dead' || !isGone(session))) assertTrustedBy(context, host);
+  const elsewhere =
+    failure?.cause === 'crash' ? `\`needs resume ${id}\` starts it again.` : '`needs status` shows the live ones.';
+  if (whyNot)
     throw new Refused(
-      `Session ${id} has ended, or /clear has replaced it. Nothing was sent.`,
-      '`needs status` shows the live ones.',
+      `${whyNot} Nothing was sent.`,
+      isGone(session) ? elsewhere : `\`needs jump ${id}\` goes to its pane.`,
     );
-  const why = whyNoReply(agent);
-  if (why) throw new Refused(`${why} Nothing was sent.`, `Reply in its pane: \`needs jump ${id}\`.`);
+  assertCanProve(context.store);
 }
 
 function rowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
@@ -98,13 +106,15 @@ function replacedBy(context: Context, fleet: Fleet, session: SessionRow, text: s
   return (fleet.replies ?? []).filter(
     (each) =>
       isReplyTo(each, session) &&
+      !each.order &&
       (each.text === shown || (!each.acceptedAt && !each.heldBack)) &&
       replyRowOf(each, [session], fleet, context.now()).status === 'undelivered',
   );
 }
 
-function send(context: Context, reply: Reply, session: SessionRow): ReplyRecord {
+export function send(context: Context, reply: Reply, session: SessionRow): ReplyRecord {
   if (session.host === context.store.host) {
+    if (reply.order) return (reply.order === 'stop' ? acceptStop : acceptReply)(context, reply);
     const record = acceptReply(context, reply);
     if (clientNamed(session.agent)?.speak) startJob(context, { type: 'wake' });
     return record;
@@ -119,24 +129,42 @@ function send(context: Context, reply: Reply, session: SessionRow): ReplyRecord 
 export interface ReplyOptions {
   /** The session's `question` as it was shown, or empty for none. Without it, the one that this host last showed. */
   question?: string | undefined;
+  /** It reaches a running turn by its next tool result, in place of waiting for the turn's end. */
+  now?: boolean | undefined;
+  /** It waits until the session's rate limit resets. */
+  atReset?: boolean | undefined;
 }
 
 /** Succeeds once the reply is queued, stored for another host, or kept back. `status` shows it until it is delivered. */
-export function replyToSession(context: Context, named: string, typed: string, options: ReplyOptions = {}): ReplyRow {
+export function replyToSession(
+  context: Context,
+  named: string,
+  typed: string,
+  options: ReplyOptions & Pick<Reply, 'entry'> = {},
+): ReplyRow {
   const { store, caller } = context;
   assertPerson(caller, 'reply to a session');
   const text = checkedText(typed);
   const { row: session, record: stored, fleet } = findSession(context, named);
   const { id: sessionId, host } = session;
-  assertReachable(session);
-  assertCanProve(store);
-  if (host !== store.host) assertTrustedBy(context, host);
+  const { now, atReset, entry } = options;
+  assertReachable(context, session, atReset ? whyNotAtReset(session) : whyNoReply(session, now));
   const about = { sessionId, to: host };
   passGate(context, 'before:session.reply', () => ({ ...about, text }));
   const answers = answering(lastTurnOf(stored));
   const replaced = replacedBy(context, fleet, session, text);
   const replaces = replaced.map(({ id }) => id);
-  const reply = newReply(context, { host, sessionId, from: store.host, text, answers, replaces });
+  const reply = newReply(context, {
+    host,
+    sessionId,
+    from: store.host,
+    text,
+    answers,
+    replaces,
+    entry,
+    when: now && session.turn ? 'now' : undefined,
+    notBefore: (atReset && session.failure?.resetsAt) || undefined,
+  });
   const asked = session.question ?? '';
   const shown = options.question ?? lastShownQuestion(context, session) ?? asked;
   const why = shown === asked ? undefined : asked ? NEW_QUESTION : QUESTION_PASSED;
@@ -158,7 +186,9 @@ export function sendAnyway(context: Context, id: string, options: ReplyOptions =
   if (!row.heldBack) throw new Refused(`${row.id} is ${row.status}, and not held back.`, '`needs status` shows it.');
   // Anybody could have written the record's text, so the words come from the state folder.
   const reply = provenReply(context.env, row.id, ['kept-back', 'sent']);
-  if (reply) return replyToSession(context, `${reply.host}:${reply.sessionId}`, reply.text, options);
+  if (reply?.order) throw new Refused(`${row.id} is a ${reply.order}, and was for an earlier moment.`, 'Clear it.');
+  const same = { now: reply?.when === 'now', entry: row.why === ENTRY_HAS_GONE ? undefined : reply?.entry };
+  if (reply) return replyToSession(context, `${reply.host}:${reply.sessionId}`, reply.text, { ...options, ...same });
   throw new Refused(
     `This host does not have the words of ${row.id} as you typed them.`,
     `Write it again with \`needs reply\`, or send it from ${row.from}.`,
