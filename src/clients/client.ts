@@ -88,6 +88,9 @@ export interface Stopping {
   whyNot?(session: Session): string | undefined;
 }
 
+/** Has the id of a session that we start again, for a client's plugin to report it before its next prompt. */
+export const RESUMED_VARIABLE = 'NEEDS_RESUMED';
+
 /** How a session is started again. Of the flags that it was started with, all but `dropped` are given again. */
 export interface Resuming {
   /** What goes before those flags. It must grant no more than the session had. */

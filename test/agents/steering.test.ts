@@ -12,18 +12,34 @@ const WARNING = 'This drops a table, and there is NO BACKUP.';
 const GO = `${PROJECT}/go`;
 const RISKY = `touch ${HOME}/dropped`;
 
+const RESETS_AT = Math.floor(Date.now() / 1000) + 7200;
+const LIMIT = {
+  headers: {
+    'content-type': 'application/json',
+    'retry-after': '3600',
+    'x-codex-primary-used-percent': '100',
+    'x-codex-primary-window-minutes': '300',
+    'x-codex-primary-reset-at': RESETS_AT,
+  },
+  body: { error: { type: 'usage_limit_reached', message: 'Rate limit reached.', resets_at: RESETS_AT } },
+};
+
 /** `shell` makes a call that needs no permission, and `risky` one that does. */
 const rulesWith = (shell, risky = shell) => [
-  { on: 'change-course', text: 'Changing course.' },
-  { on: 'please-go-on', text: 'Going on.' },
-  { on: 'please-migrate', said: WARNING, ...risky(RISKY) },
-  { on: 'please-hang', ...shell(`sleep 50; touch ${PROJECT}/woke`) },
+  { on: 'change-course', text: 'I have changed the course of it.' },
+  { on: 'please-go-on', text: 'All of the work is finished.' },
+  { on: 'please-overdo', limit: LIMIT },
+  { on: 'please-hang', ...shell('sleep 50') },
   { on: 'please-wait', ...shell(`until test -e ${GO}; do sleep 0.2; done; echo round-again`) },
   { on: 'round-again', ...shell('echo round-again') },
+  // Last, as a cancelled prompt may be sent again with the next one.
+  { on: 'please-migrate', said: WARNING, ...risky(RISKY) },
 ];
 
 function opencodeOf(version) {
   return {
+    retries: true,
+    tellsReset: true,
     stopsAtOnce: true,
     isAnswerable: true,
     takesReplies: true,
@@ -48,6 +64,7 @@ const CLIENTS = {
     },
   },
   codex: {
+    tellsReset: true,
     stopsAtOnce: true,
     isAnswerable: true,
     takesReplies: true,
@@ -83,11 +100,12 @@ const CLIENTS = {
         security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
         model: { name: 'gemini-2.5-flash', disableLoopDetection: true },
         general: { enableAutoUpdate: false },
-        tools: { allowed: ['echo', 'test', 'sleep'].map((name) => `run_shell_command(${name})`) },
+        tools: { allowed: ['run_shell_command'] },
       };
       machine.env = { GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: machine.modelUrl, NEEDS_DIR: STORE };
       machine.write(`${HOME}/.gemini/settings.json`, JSON.stringify(settings));
-      await machine.call('script', rulesWith(shell));
+      const write = (content) => ({ tool: 'write_file', input: { file_path: 'migrate.sh', content } });
+      await machine.call('script', rulesWith(shell, write));
       await machine.needs('setup', 'gemini');
       await machine.open('gemini');
       await machine.see(/Type your message/);
@@ -113,7 +131,7 @@ describe.each(Object.keys(CLIENTS))('steering %s', (name) => {
   async function goOn() {
     if (client.takesReplies) await machine.needs('reply', (await row()).id, 'please-go-on');
     else await machine.prompt('please-go-on');
-    await machine.session({ mark: 'done', message: 'Going on.' });
+    await machine.session({ mark: 'done', message: 'All of the work is finished.' });
   }
 
   test('a dialog has its task and what the agent said, and a denial can end the turn', async () => {
@@ -143,7 +161,7 @@ describe.each(Object.keys(CLIENTS))('steering %s', (name) => {
     );
     expect(await machine.needs('reply', id, '--now', 'change-course')).toMatchObject({ status: 'queued', when: 'now' });
     machine.write(GO, '');
-    await machine.session({ mark: 'done', message: 'Changing course.' });
+    await machine.session({ mark: 'done', message: 'I have changed the course of it.' });
     expect((await lastHeard(machine)).news).toContain('round-again');
     expect((await machine.needs('status')).replies).toEqual([]);
   });
@@ -164,26 +182,33 @@ describe.each(Object.keys(CLIENTS))('steering %s', (name) => {
     await pause(1500);
     expect((await machine.needs('stop', id)).told).toMatchObject([{ reply: { status: 'delivered' } }]);
     await expectAtRest();
-    console.log(
-      name,
-      await machine.ok('sh', ['-c', 'grep -l "^sleep.50" /proc/[0-9]*/cmdline; true']),
-      await machine.screen(),
-    );
+    await goOn();
+  });
+
+  test.runIf(client.takesReplies)('a rate limit is a failure, with its reset where the client tells it', async () => {
+    await machine.prompt('please-overdo');
+    const { failure } = await rowWhere((each) => each.failure, 'the limit');
+    expect(failure).toMatchObject({ cause: 'limit', goesOn: client.retries === true });
+    if (client.tellsReset) expect(Date.parse(failure.resetsAt)).toBeGreaterThan(Date.now() + 600_000);
+    if (client.retries)
+      expect((await machine.needs('stop', (await row()).id)).told).toMatchObject([{ reply: { status: 'delivered' } }]);
     await goOn();
   });
 
   test('after a crash it is resumed in a new window, with its conversation', async () => {
     const { id } = await row();
     // The namespace has only this machine's processes.
-    const pids = await machine.ok('sh', [
+    const isClient = `readlink $p/exe | grep -qE '^/opt/clients|codex' || { readlink $p/exe | grep -q node && grep -qE '/opt/(clients|bin)/.*(codex|copilot|gemini)' $p/cmdline; }`;
+    await machine.ok('sh', [
       '-c',
-      `grep -lE '/opt/(clients|bin/(claude|codex|copilot|gemini|opencode))|^(claude|codex|opencode)|app-server' /proc/[0-9]*/cmdline | cut -d/ -f3`,
+      `for p in /proc/[0-9]*; do if ${isClient}; then kill -9 $(basename $p); fi; done; true`,
     ]);
-    await machine.call('run', 'sh', ['-c', `kill -9 ${pids.replaceAll('\n', ' ')}`], {});
     await rowWhere(({ failure }) => failure?.cause === 'crash', 'the crash');
     expect(await machine.needs('resume', id)).toMatchObject({ told: [{ reply: { status: 'delivered' } }] });
-    await machine.tmux('select-window', '-t', 'agent:$');
-    await machine.see(/Going on\./);
+    const panes = (await machine.tmux('list-panes', '-a', '-F', '#{pane_id}')).trim().split('\n');
+    expect(panes).toEqual(['%0', '%1']);
+    await machine.tmux('move-window', '-k', '-s', '%1', '-t', 'agent:0');
+    await machine.see(/the work is finished/);
     if (client.takesReplies) await machine.session({ id, health: 'alive' });
     await goOn();
     expect(await row()).toMatchObject({ id, health: 'alive' });

@@ -65,16 +65,17 @@ async function followStop(context: Context, stop: Reply): Promise<void> {
       (row) => row.host === stop.host && row.id === stop.sessionId && row.turn === stop.turn && !isGone(row),
     );
   const interrupt = clientNamed(running()?.agent ?? '')?.stopping?.interrupt;
-  if (interrupt) {
+  const isEnding = (): boolean => Date.now() < (stopToldAt(context, stop) ?? 0) + ENDS_WITHIN;
+  let failure: string | undefined;
+  if (interrupt && !isEnding()) {
     // Noted first, as the client's own hook may tell of the turn's end before the call returns.
     noteStopTold(context, stop);
-    await interrupt(stop.sessionId, context.env);
+    failure = await interrupt(stop.sessionId, context.env).then(() => undefined, messageOf);
   }
-  while (running()) {
-    if (Date.now() > (stopToldAt(context, stop) ?? 0) + ENDS_WITHIN) return;
-    await setTimeout(LOOK_EVERY_MS);
-  }
-  settleStop(context, stop);
+  while (running() && isEnding()) await setTimeout(LOOK_EVERY_MS);
+  if (!running()) settleStop(context, stop);
+  else if (stopToldAt(context, stop))
+    recordReply(context, stop, { failure: failure ?? 'its client was told, and the turn has not ended' });
 }
 
 /** On the session's host. A resume that fails is never tried again. */
@@ -94,7 +95,5 @@ export function resumeNow(context: Context, order: Reply): void {
 export async function carryOutOrders(context: Context): Promise<void> {
   const orders = queuedReplies(context.env).filter(({ host, order }) => order && host === context.store.host);
   for (const order of orders) if (order.order === 'resume') resumeNow(context, order);
-  const follow = (stop: Reply): Promise<unknown> =>
-    followStop(context, stop).catch((error) => recordReply(context, stop, { failure: messageOf(error) }));
-  await Promise.all(orders.filter(({ order }) => order === 'stop').map(follow));
+  await Promise.all(orders.filter(({ order }) => order === 'stop').map((stop) => followStop(context, stop)));
 }

@@ -1,6 +1,6 @@
 import type { AgentProcess, Session } from '../../../schemas/session';
 import { CLIENTS, clientNamed } from '../../clients/all';
-import type { Resuming } from '../../clients/client';
+import { RESUMED_VARIABLE, type Resuming } from '../../clients/client';
 import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { restarted, type Settings } from '../../domain/sessions/transitions';
@@ -90,7 +90,9 @@ function commandOf({ env }: Context, id: string, launch: Launch): string {
     throw new Error('it ran in a container or a sandbox, outside of which it could do more');
   if (!isPresent(cwd)) throw new Error(`its folder ${cwd} is gone`);
   if (!program || !resuming || !/^\w[\w-]*$/.test(id)) throw new Error(`no ${agent} is on the PATH that it had`);
-  const settingsOf = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
+  const settingsOf = Object.entries({ ...variables, [RESUMED_VARIABLE]: id }).map(
+    ([name, value]) => `${name}=${value}`,
+  );
   const command = [
     'env',
     ...settingsOf,
@@ -123,9 +125,10 @@ export function relaunch(context: Context, id: string): void {
   const socket = launch.socket && isPresent(launch.socket) ? launch.socket : undefined;
   const pane = openWindow(socket, launch.tmuxSession ?? 'needs', command, withoutAgents(env));
   // Some clients report nothing until their next prompt. Till then, only the pane shows whether it runs.
-  const process = launch.process.isShared ? launch.process : undefined;
   const isUnheard = (session: Session): boolean => !session.process || same(session.process, launch.process);
   changeSession(context, id, (session) =>
-    session && isUnheard(session) ? { ...restarted(session, context.now()), pane: { ...pane }, process } : undefined,
+    session && isUnheard(session)
+      ? { ...restarted(session, context.now()), pane: { ...pane }, process: undefined, statusFile: undefined }
+      : undefined,
   );
 }

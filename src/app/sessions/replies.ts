@@ -101,10 +101,10 @@ function toldStops({ env }: Context): StateFolder<string> {
   return new StateFolder(env, 'replies/stops');
 }
 
-/** A client has been told to end the turn of this stop. */
+/** A client has been told to end the turn of this stop. The first time is the one that is kept. */
 export function noteStopTold(context: Context, { id }: Reply): void {
   toldStops(context).expire(({ mtimeMs }) => mtimeMs < Date.now() - DAY);
-  toldStops(context).write(id, '');
+  toldStops(context).write(id, '', { onlyIfFree: true });
 }
 
 export function stopToldAt(context: Context, { id }: Reply): number | undefined {

@@ -74,7 +74,13 @@ function rowsOf(context: Context, records: ReplyRecord[]): ReplyRow[] {
   const isPending = records.some((reply) => !endOfReply(reply));
   const fleet = isPending ? gatherSessions(context) : undefined;
   const sessions = fleet ? sessionRows(fleet, [], context.now()) : [];
-  return records.map((record) => replyRowOf(record, sessions, fleet ?? { here: context.store.host }, context.now()));
+  // Not the fleet's own list, which lacks one that has been delivered since its record was read.
+  const provenReplies = new Set(
+    records.flatMap((each) => (!endOfReply(each) && provenReply(context.env, each.id)?.id) || []),
+  );
+  return records.map((record) =>
+    replyRowOf(record, sessions, { here: context.store.host, provenReplies }, context.now()),
+  );
 }
 
 export function replyRowsOf(context: Context, stored: ReplyRecord[]): ReplyRow[] {

@@ -11,7 +11,11 @@ const DIALOG_NOTICES = ['permission_prompt', 'elicitation_dialog'];
 /** These arrive as prompts too: Copilot's notices, its schedule, autopilot's urge to go on, and our notices. */
 const NOTICE = /^(<system_notification>|\[Scheduled prompt #|You have not yet marked the task as complete|needs: )/;
 
-const END_TURN = JSON.stringify({ behavior: 'deny', message: 'Stopped from the inbox.', interrupt: true });
+/** Only the answer to a permission request ends a turn. A read makes none, so after one the model is asked to end it. */
+const ENDS_TURN: Record<string, object> = {
+  permissionRequest: { behavior: 'deny', message: 'Stopped from the inbox.', interrupt: true },
+  postToolUse: { additionalContext: 'The person has stopped this turn from their inbox. End it now.' },
+};
 
 const later = {
   dialog: () => require('./dialog') as typeof import('./dialog'),
@@ -56,7 +60,7 @@ function addResultOf({ hook_event_name, toolName, toolResult }: Payload): string
 }
 
 function readEvent(payload: Payload, env: Environment): HookEvent {
-  const { toolName: tool, toolArgs: input } = payload;
+  const { toolName: tool, toolInput, toolArgs: input = toolInput } = payload;
   const name = textIn(payload.hook_event_name);
   const parent = payload.agentId ? textIn(payload.parentAgentId) : '';
   const announced = announcesDialog(payload) ? later.dialog().announcementOf(payload, env) : undefined;
@@ -67,7 +71,7 @@ function readEvent(payload: Payload, env: Environment): HookEvent {
     unreported: announced?.unreported,
     // A subagent's events must not use up a message that is meant for its parent.
     carriesMessages: DELIVERING_EVENTS.includes(name) && !payload.agentId,
-    step: /^(pre|post)ToolUse/.test(name) ? { tool, input, hasEnded: name !== 'preToolUse' } : undefined,
+    step: tool ? { tool, input, hasEnded: name.startsWith('post') } : undefined,
     speaksAsUser: payload.hook_event_name === 'agentStop',
     addResult: addResultOf(payload),
   };
@@ -89,8 +93,7 @@ export const copilot: Client = {
     return JSON.stringify({ decision: 'block', reason: text });
   },
   saidBefore: ({ sessionId }, env) => later.transcript().saidBefore(transcriptOf(textIn(sessionId), env)),
-  // No hook after a tool can end the turn. This one comes before every call but a read.
-  stopping: { output: ({ hook_event_name }) => (hook_event_name === 'permissionRequest' ? END_TURN : undefined) },
+  stopping: { output: ({ hook_event_name }) => JSON.stringify(ENDS_TURN[textIn(hook_event_name)]) },
   resuming: {
     args: (id) => [`--resume=${id}`],
     dropped:

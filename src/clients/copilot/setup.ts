@@ -19,7 +19,7 @@ import {
 import { sandboxPart } from '../common/setup-sandbox';
 import { copilotHome, copilotHooksFile, FORM_TOOL, PLAN_TOOL } from './names';
 
-/** `permissionRequest` also fires for calls that show no dialog, so it serves only to end a turn. */
+/** `permissionRequest` also fires for calls that show no dialog, so it serves only to tell of a call, and to end a turn. */
 const EVENTS = [
   'sessionStart',
   'userPromptSubmitted',
@@ -36,8 +36,8 @@ const HOOKS: Hook[] = EVENTS.map((event) => ({
   event,
   args: ['copilot', '--event', event],
   // Copilot denies a tool whose `preToolUse` hook fails in any way.
-  guard: event === 'preToolUse' || event === 'permissionRequest' ? 'silent' : 'warns',
-  options: { timeoutSec: TIMEOUT, ...(event === 'preToolUse' && { matcher: `${FORM_TOOL}|${PLAN_TOOL}|bash|task` }) },
+  guard: event === 'preToolUse' ? 'silent' : 'warns',
+  options: { timeoutSec: TIMEOUT, ...(event === 'preToolUse' && { matcher: `${FORM_TOOL}|${PLAN_TOOL}` }) },
 }));
 
 /** Each entry is one handler. */

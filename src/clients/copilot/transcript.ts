@@ -101,6 +101,8 @@ export function activityIn(transcript: Transcript): Activity {
     else if (type === 'permission.completed') {
       requests.delete(requestId);
       if (call && !textIn(mappingIn(data.result).kind).startsWith('approved')) refused.push(call);
+      // A hook's denial that ends the turn logs no abort.
+      if (mappingIn(data.result).interrupt === true) activity.turn = 'aborted';
     } else if (type === 'session.resume') {
       requests.clear();
       calls.clear();

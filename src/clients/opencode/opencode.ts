@@ -147,7 +147,8 @@ export const opencode: Client = {
   stopping: {},
   resuming: {
     args: (id) => ['--session', id],
-    dropped: /^(-[cs]|--(continue|session|fork|prompt|auto|yolo|dangerously-[\w-]+))$/,
+    dropped:
+      /^(-[cs]|--(continue|session|fork|prompt|service|stdio|port|hostname|mdns|cors|format|auto|yolo|dangerously-[\w-]+))$/,
   },
   locate(env, knownPane, pid) {
     const parent = callingProcess(env);

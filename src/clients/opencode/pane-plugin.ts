@@ -1,3 +1,4 @@
+import { RESUMED_VARIABLE } from '../client';
 import { RPC } from './names';
 import { PLUGIN_HEADER } from './plugin';
 
@@ -18,7 +19,7 @@ function setup({ client, data, ui }) {
   function look() {
     const { sessionID } = ui.router.current();
     const id = sessionID && data.session.get(sessionID) && data.session.root(sessionID);
-    if (id && id !== current) SHOWN.add(id), untold.set(id, { ...(process.argv.includes(id) && { isReconnected: true }), ...untold.get(id) });
+    if (id && id !== current) SHOWN.add(id), untold.set(id, { ...(process.env.${RESUMED_VARIABLE} === id && { isReconnected: true }), ...untold.get(id) });
     current = id;
     for (const [each, more] of untold) {
       untold.delete(each);

@@ -1,3 +1,4 @@
+import { RESUMED_VARIABLE } from '../client';
 import { SESSION_VARIABLE } from './names';
 
 /** The plugin's part for OpenCode 1, which calls `server`. */
@@ -6,10 +7,16 @@ const PASSED_ON = /^(session\\.(created|deleted)|(permission|question)\\.(asked|
 
 async function server({ client, directory }) {
   const session = async (id) => (await client.session.get({ path: { id }, throwOnError: true })).data;
+  const retrying = new Set();
   const needs = connect(directory, {
     session,
     messages: async (id) => (await client.session.messages({ path: { id }, query: { limit: 20 } })).data,
-    stop: (id) => client.session.abort({ path: { id } }),
+    // An abort leaves its dialogs on the screen.
+    async stop(id, requests) {
+      await client.session.abort({ path: { id } });
+      for (const each of requests)
+        await client._client.post(each.startsWith('que') ? { url: '/question/' + each + '/reject' } : { url: '/permission/' + each + '/reply', body: { reply: 'reject' } });
+    },
     answer: async (call) => (await client._client.post(call)).response.status,
     // Without its agent and model, a session would go on with the default ones.
     async speak(id, part) {
@@ -20,16 +27,19 @@ async function server({ client, directory }) {
     },
   });
   // A session that is opened again fires no event until its next prompt.
-  const resumed = process.argv[process.argv.indexOf('--session') + 1];
-  if (resumed?.startsWith('ses_')) setTimeout(() => needs.pass('session.created', resumed)).unref();
+  const resumed = process.env.${RESUMED_VARIABLE};
+  process.env.${RESUMED_VARIABLE} = '';
+  if (resumed) setTimeout(() => needs.pass('session.created', resumed)).unref();
 
   return {
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID ?? properties?.info?.id;
       if (type === 'session.status') needs.busy[properties.status.type === 'idle' ? 'delete' : 'add'](id);
       if (properties?.status?.type === 'retry' && isLongWait(properties.status)) needs.pass('session.retry', id, properties.status);
+      if (/^(retry|busy)$/.test(properties?.status?.type)) retrying[properties.status.type === 'retry' ? 'add' : 'delete'](id);
       if (type === 'session.created') needs.parents.set(id, properties.info.parentID);
-      if (type === 'session.idle') needs.idle(id);
+      // A turn that ends while it waits to try again was interrupted, which its last message does not show.
+      if (type === 'session.idle') needs.idle(id, retrying.delete(id) ? { outcome: 'interrupted' } : {});
       if (PASSED_ON.test(type)) needs.pass(type, id, properties);
     },
     async 'chat.message'({ sessionID }, { message, parts }) {

@@ -109,7 +109,7 @@ function connect(directory, api, { parents = new Map(), sessions = new Set(), bu
 
   async function passReplies(session_id) {
     const { ids, text, stops } = sessions.has(session_id) ? await run(SETTINGS.reply, { session_id, isBusy: busy.has(session_id) }) : {};
-    if (stops) api.stop(session_id).catch(() => {});
+    if (stops) api.stop(session_id, [...dialogs].flatMap(([request, id]) => (rootOf(id) === session_id ? request : []))).catch(() => {});
     // Not in order: speaking can wait for the event of its own prompt.
     if (ids?.length) speak(session_id, { text }).then((failure) => run(SETTINGS.reply, { session_id, ids, failure })).catch(() => {});
   }
