@@ -49,7 +49,7 @@ function ask(rest: Ask, yes: [string, string], no: [string, string]): Ask {
 
 const ADD = ['add', '--from', '-'];
 const HOOK = ['hook', 'claude'];
-const PROMPT = { hook_event_name: 'UserPromptSubmit', prompt: 'Go on.' };
+const prompt = (text: string): object => ({ hook_event_name: 'UserPromptSubmit', prompt: text });
 const POOL = `export const pool = createPool({
   url: process.env.DATABASE_URL,
   size: 10,
@@ -60,13 +60,19 @@ const POOL = `export const pool = createPool({
 function makeFleet(): void {
   const [shop, search, billing, docs] = [agent('shop'), agent('search'), agent('billing'), agent('docs', 'laptop')];
   const release = agent('release');
-  const rules = [{ toolName: 'Bash', ruleContent: 'git push:*' }];
+  const said = 'The migration drops the old invoices table, and there is no backup of it.';
+  const transcript = join(home, 'transcript.jsonl');
+  writeFileSync(
+    transcript,
+    `${JSON.stringify({ type: 'assistant', message: { content: [{ type: 'text', text: said }] } })}\n`,
+  );
+  billing(HOOK, { ...prompt('Move the invoices to the new schema.'), cwd: '/srv/billing' });
   billing([...HOOK, '--wait'], {
     hook_event_name: 'PermissionRequest',
     cwd: '/srv/billing',
     tool_name: 'Bash',
-    tool_input: { command: 'npm test && git push origin fix-invoices' },
-    permission_suggestions: [{ type: 'addRules', behavior: 'allow', destination: 'localSettings', rules }],
+    tool_input: { command: 'node scripts/migrate.js' },
+    transcript_path: transcript,
   });
   writeFileSync(join(home, 'shop/pool.ts'), POOL);
   const files = [{ path: 'pool.ts', old: 'size: 10', new: 'size: 20' }];
@@ -87,7 +93,8 @@ function makeFleet(): void {
     tool_name: 'ExitPlanMode',
     tool_input: { plan },
   });
-  search(HOOK, PROMPT);
+  search(HOOK, prompt('Speed up the search.'));
+  search(HOOK, { hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'npm test' } });
   const tasks = [{ id: 'b1', type: 'shell', status: 'running', command: 'npm run build' }];
   release(HOOK, { hook_event_name: 'Stop', last_assistant_message: 'The build is running.', background_tasks: tasks });
   docs(HOOK, { hook_event_name: 'Stop', last_assistant_message: 'The guide is updated.' });

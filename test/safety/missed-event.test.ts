@@ -82,6 +82,7 @@ test('a lost question outlasts the days, keeps its host from signing off, and go
       message: expect.stringContaining('the claude session in project'),
       mend: 'needs dismiss lost-events',
     },
+    { cause: 'session-stalled' },
   ]);
   expect(box.run(['tick', '--sign-off']).stderr).toContain('did not sign off');
   box.ok(['dismiss', 'lost-events']);

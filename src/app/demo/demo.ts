@@ -29,7 +29,11 @@ export const PROJECT: Record<string, string> = {
   'migrations/001-orders.sql': 'CREATE TABLE orders (id bigint, total numeric, fax text);\n',
 };
 
-const PUSH = 'npm test && git push origin fix-checkout';
+const PUSH = {
+  task: 'Mend the rounding of totals at checkout.',
+  said: 'Totals now round once, after tax. I will run the tests and push the branch.',
+  command: 'npm test && git push origin fix-checkout',
+};
 
 export const POOL: Ask = {
   kind: 'edit',
@@ -107,9 +111,14 @@ const ANSWERED_WITHIN_MS = 20_000;
 /** Waits for a permission's answer as a client's hook does, while the real `needs answer` runs in a process of its own. */
 async function playDialog(agent: Context, person: Context): Promise<PlayedDialog> {
   const report = recordAndFollow.bind(null, agent, STAND_IN);
-  const content = { type: 'permission', tool: 'Bash', cwd: agent.caller.cwd, command: PUSH } as const;
+  const content = { type: 'permission', tool: 'Bash', cwd: agent.caller.cwd, ...PUSH } as const;
   const asked = { content, respond: () => '' };
-  const announced = { type: 'dialog', text: `Allow Bash? ${PUSH}`, options: [] as string[], tool: 'Bash' } as const;
+  const announced = {
+    type: 'dialog',
+    text: `Allow Bash? ${PUSH.command}`,
+    options: [] as string[],
+    tool: 'Bash',
+  } as const;
   const { dialog, awaited } = openDialog(agent, STAND_IN, announced, asked, true);
   if (!awaited)
     throw new NeedsError('fault', 'The demo could not hold its dialog.', 'Check that TMPDIR can be written.');

@@ -119,8 +119,9 @@ function othersOf(status: Status): Section[] {
   const { blindSpots, replies, snoozed, sessions, undelivered, board } = status;
   // A reply that is in doubt, or a session that is stuck, is listed as itself, with the actions that mend it.
   const spots = blindSpots
-    .filter(({ cause }) => !/^(reply-|clear-|session-(errored|stalled))/.test(cause))
-    .map((spot) => spotSubject(spot, sessions));
+    .filter(({ cause }) => !/^(reply|clear)-/.test(cause))
+    .map((spot) => spotSubject(spot, sessions))
+    .filter(({ session }) => !session || !isStuck(session));
   const lines = board.flatMap((line) => [
     lineSubject(line),
     ...(line.entries ?? []).map((each) => entrySubject(line, each)),
@@ -156,7 +157,12 @@ function isInView({ project, texts, need }: Subject, view: InboxView): boolean {
 export function sectionsOf(status: Status, view: InboxView): Section[] {
   const sections = [...(view.isGrouped ? byProject(columnsOf(status)) : columnsOf(status)), ...othersOf(status)];
   if (!isNarrowed(view)) return sections;
-  return sections.map((each) => ({ ...each, subjects: each.subjects.filter((subject) => isInView(subject, view)) }));
+  const narrowed = (each: Section): Section => ({
+    ...each,
+    subjects: each.subjects.filter((subject) => isInView(subject, view)),
+  });
+  // A stuck session stands for a blind spot, so no search or project hides it.
+  return sections.map((each) => (each.type === 'stuck' ? each : narrowed(each)));
 }
 
 /** Names an item as it stands, so that one which was skipped comes up again once it has changed. */

@@ -75,9 +75,11 @@ export function withLastMessage(session: Session): Session {
 
 /** A turn that waits, for the person or for its own work, is no finished work. */
 export function withLastTurn(session: Session, isFinished: boolean): Session {
-  const judged = (each: Exchange): Exchange =>
-    each.by === 'agent' && each.at === session.since ? { ...each, isUnread: isFinished || undefined } : each;
-  return session.exchanges ? { ...session, exchanges: session.exchanges.map(judged) } : session;
+  const { exchanges = [], turn } = session;
+  const last = exchanges.at(-1);
+  // The turn may have ended with no message.
+  if (last?.by !== 'agent' || millis(last.at) < millis(turn)) return session;
+  return { ...session, exchanges: exchanges.with(-1, { ...last, isUnread: isFinished || undefined }) };
 }
 
 export function unreadTurnsOf({ exchanges = [] }: Session, readUpTo = 0): Exchange[] {

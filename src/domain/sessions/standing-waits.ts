@@ -1,6 +1,7 @@
 import type { AgentProcess, Session, Wait } from '../../../schemas/session';
 import { same } from '../hash';
 import { iso, millis, timeAfter } from '../time';
+import { withLastTurn } from './conversation';
 import { endsOnQuestion, keptMessage } from './message';
 import {
   dialogsOf,
@@ -97,7 +98,7 @@ export function withSideTurnJudged(session: Session, waits: boolean, now: number
   const [earlier, later = ''] = [session.wait?.text ?? session.message ?? '', session.sideTurn?.message];
   // A "yes" could be taken for the answer to any closing question, whatever the turn check says.
   if (!waits && !endsOnQuestion(later)) return session;
-  const asked = { ...session, sideTurn: { isRunning: false } };
+  const asked = { ...withLastTurn(session, false), sideTurn: { isRunning: false } };
   if (earlier.endsWith(later)) return asked;
   const message = keptMessage(`${earlier.replace(later, '')}\n\n${later}`);
   return withOutcome({ ...asked, since: timeAfter(now, [session.since]), message }, 'waiting');

@@ -294,9 +294,10 @@ export function stopped(session: Session, now: number): Session {
 
 const STOP_SETTLES_IN = 3 * SECOND;
 
-function hasOpenTurn(session: Session): boolean {
-  const isUnread = unreadTurnsOf(session).some(({ at }) => at === session.since);
-  return isUnread || session.state === 'waiting' || session.after === 'working' || session.awaitsVerdict === true;
+/** A question that goes unanswered, or work that never came back, is left to be read. */
+function withOpenTurnUnread(session: Session): Session {
+  const isOpen = session.state === 'waiting' || session.after === 'working' || session.awaitsVerdict;
+  return isOpen ? withLastTurn(session, true) : session;
 }
 
 /** The very same object where the event changes nothing. `afterEvent` calls it, and guards the waits that stand. */
@@ -344,9 +345,8 @@ export function transition(session: Session, event: SessionEvent, eventContext: 
     case 'end':
       // A client may report one end several times.
       if (session.state === 'ended' && !session.dialog && !event.isReplaced) return session;
-      // A question that goes unanswered, or work that never came back, is left to be read.
       return {
-        ...entering(withLastTurn(session, hasOpenTurn(session)), 'ended', now),
+        ...entering(withOpenTurnUnread(session), 'ended', now),
         isReplaced: event.isReplaced || undefined,
       };
   }

@@ -11,7 +11,9 @@ const GUARDS = {
   warns: ['', ' || exit 1'],
   /** The same, for a client that signals only the shell at a time-out, and then waits for the output to close. */
   warnsAndStops: ['exec 3<&0; ', " <&3 & trap 'kill $!' TERM; wait $! || exit 1"],
-  /** For an event at which any failure denies, and we have nothing to say. */
+  /** For an event at which a failure may deny. */
+  succeeds: ['', ' || true'],
+  /** The same, where we have nothing to say. */
   silent: ['', ' >/dev/null || true'],
   /** Only a real wake exits 2. */
   wakes: ['', ` --wake-status ${WAKE_STATUS}; [ $? != ${WAKE_STATUS} ] || exit 2`],
@@ -23,10 +25,10 @@ export function guarded(command: string, guard: Guard): string {
   return GUARDS[guard].join(command);
 }
 
-/** The command inside a guard, or before a plain `|| true`. */
+/** The command inside a guard. */
 export function unguarded(text: string): string {
   const isAround = ([before, after]: readonly [string, string]): boolean =>
     text.startsWith(before) && text.endsWith(after);
   const guard = Object.values(GUARDS).findLast(isAround);
-  return guard ? text.slice(guard[0].length, -guard[1].length) : text.replace(/ \|\| true$/, '');
+  return guard ? text.slice(guard[0].length, -guard[1].length) : text;
 }

@@ -32,12 +32,13 @@ test("set-up keeps the person's entries, and removal gives back the same bytes",
   for (const [name, text] of Object.entries(THEIRS)) expect(box.read(path(name))).toBe(text);
 });
 
-test('the one hook that could deny a tool succeeds in silence once `needs` has gone', () => {
+test('the hooks that could deny a tool succeed in silence once `needs` has gone', () => {
   const box = sandbox();
   box.ok(['setup', 'copilot']);
   const { hooks } = JSON.parse(box.read(join(box.home, '.copilot/hooks/needs.json')));
-  expect(hooks.permissionRequest).toBeUndefined();
   fs.rmSync(join(box.home, '.local'), { recursive: true });
-  const result = spawnSync('bash', ['-c', hooks.preToolUse[0].bash], { env: box.env, encoding: 'utf8' });
-  expect(result).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining('No such file') });
+  for (const [{ bash }] of [hooks.preToolUse, hooks.permissionRequest]) {
+    const result = spawnSync('bash', ['-c', bash], { env: box.env, encoding: 'utf8' });
+    expect(result).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining('No such file') });
+  }
 });

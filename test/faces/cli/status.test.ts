@@ -10,7 +10,7 @@ const headline = (box) => box.ok(['status']).stdout.split('\n')[0];
 test('a missing store, an unreadable record and a broken config are never all clear', () => {
   const box = sandbox();
   expect([box.json(['status']).allClear, short(box)]).toEqual([false, 'needs: store missing\n']);
-  agentIn(box).send(e.stop());
+  agentIn(box).send(e.start());
   expect([headline(box), short(box)]).toEqual(['All clear: nothing needs you.', 'all clear\n']);
   box.write(join(box.store, 'sessions/0123456789abcdef.json'), '{');
   expect(box.json(['status'])).toMatchObject({
