@@ -97,6 +97,10 @@ export interface Resuming {
   args(sessionId: string, settings: Settings): string[];
   /** The flags that pick a session, give a prompt or widen its permissions. */
   dropped: RegExp;
+  /** As `FLAG=VALUE`, the values with which one of those only narrows them. */
+  narrows?: RegExp;
+  /** The variables by which the client can be restricted. */
+  variables?: RegExp;
   /** The flags that take no value, and those that take several. */
   switches?: RegExp;
   lists?: RegExp;

@@ -166,7 +166,7 @@ describe.each(Object.keys(CLIENTS))('steering %s', (name) => {
     expect((await machine.needs('status')).replies).toEqual([]);
   });
 
-  test('a loop is a stall, a stop ends it, and the session goes on afterwards', async () => {
+  test(`${name === 'claude' ? 'quick: ' : ''}a loop is a stall, a stop ends it, and the session goes on afterwards`, async () => {
     await machine.prompt('round-again');
     const { id } = await rowWhere(({ stalled }) => stalled?.cause === 'looping', 'the stall');
     const { told } = await machine.needs('stop', id, '--note', 'Leave that test.');

@@ -48,7 +48,7 @@ test('a dialog says that the same thing was just denied, until it is allowed', a
     const shown = box.ok(['show', id]).stdout;
     box.ok(['answer', id, decision]);
     await hook.done;
-    return /You denied the same thing \d+s before/.test(shown);
+    return /You denied the same thing \d+s earlier/.test(shown);
   };
   const steps = [
     [MIGRATE, 'deny'],
@@ -86,4 +86,10 @@ test("a session's detail has its last few exchanges, and a prompt that no person
   expect(exchanges.map(({ by }) => by)).toEqual(['agent', 'person', 'agent', 'person', 'agent', 'person']);
   expect([exchanges[0].text, task, request]).toEqual(['Step 2 is done, and the tests pass.', TASK, 'go on']);
   expect(box.ok(['show', 's1']).stdout).toMatch(/It said, \d+s ago\n {2}Step 4/);
+});
+
+test('a dialog on the tool that our plugin calls after a stop is still a wait', () => {
+  const { agent } = working();
+  agent.send(e.permission({ tool_name: 'TaskStop', tool_input: { task_id: 'b1' } }));
+  expect(agent.row().mark).toBe('needs-you');
 });

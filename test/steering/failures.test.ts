@@ -94,6 +94,8 @@ test.each([
   ['codex', 'codex --yolo -s danger-full-access --no-daemon fix-it -p work', '--no-daemon -p work'],
   ['copilot', 'copilot --allow-all-tools --deny-tool shell write -i fix-it', '--deny-tool shell write'],
   ['gemini', 'node gemini.js -y -s fix-it --approval-mode plan', '-s --approval-mode plan'],
+  ['gemini', 'node gemini.js --approval-mode yolo --approval-mode=auto_edit', ''],
+  ['claude', 'claude --permission-mode plan', '--permission-mode plan'],
   ['opencode', 'opencode serve --service', ''],
 ])('%s is started again without what widens, prompts or picks a session: %s', (agent, line, kept) => {
   expect(flagsToKeep(line.split(' '), agent, clientNamed(agent).resuming).join(' ')).toBe(kept);

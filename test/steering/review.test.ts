@@ -100,3 +100,15 @@ test('another host gets it on request, sealed, and only the summary before', asy
   expect((await asking.done).stdout).toContain('+size = 4242');
   expect(JSON.stringify([filesIn(desk.store), filesIn(laptop.store)])).not.toContain('size = 4242');
 });
+
+test("a new private file is masked, the project's own list of ignored files counts, and a heap of files is only named", () => {
+  const box = checkout();
+  box.git('config', 'core.excludesFile', box.write(join(box.home, 'ignored'), 'notes.txt\n'));
+  working(box);
+  box.write('.env', 'STRIPE=plainsecretvalue\n');
+  box.write('notes.txt', 'Mine\n');
+  for (let at = 0; at < 10; at++) box.write(`dump/${at}.bin`, Buffer.alloc(1_000_000 + at));
+  const { files, leftOut } = diffOf(box);
+  expect(files[0]).toEqual({ path: '.env', diff: expect.stringMatching(/\+STRIPE=\[masked \d\]/) });
+  expect([files.length, leftOut]).toEqual([9, ['dump/8.bin', 'dump/9.bin']]);
+});

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { agentIn, statusOf } from '../faces/hook/agent';
 import * as e from '../faces/hook/events';
+import { minutesLater } from '../support/clock';
 import { sandbox } from '../support/sandbox';
 import { apart, TASK, working } from './fixture';
 
@@ -67,6 +68,13 @@ describe('handing out work', () => {
     expect([left(box), next(box, 's2').text]).toEqual([ENTRIES, ENTRIES[1]]);
     expect(agent.send(e.taskNotice())).toContain(ENTRIES[0]);
     expect([left(box), agent.row().task]).toEqual([[ENTRIES[1]], ENTRIES[0]]);
+  });
+
+  test('offers the entry to nobody else while a late reply may still be taken', () => {
+    const { box } = idle();
+    agentIn(box, 's2').send(e.start());
+    box.ok(['reply', 's1', '--entry', next(box).digest]);
+    expect(box.json(['reply', 's2', '--next'], minutesLater(5)).entries[0].text).toBe(ENTRIES[1]);
   });
 
   test('leaves the entry where the session ends first', () => {

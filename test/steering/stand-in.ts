@@ -8,6 +8,7 @@ const PROGRAM = `#!/usr/bin/env node
 const { appendFileSync } = require('node:fs');
 const { execFileSync } = require('node:child_process');
 const [args, { env, pid }] = [process.argv.slice(2), process];
+if (args[0] === 'agents') process.exit(1);
 const send = (event) =>
   execFileSync('needs', ['hook', 'claude'], {
     input: JSON.stringify({ session_id: env.SESSION ?? args[1], cwd: process.cwd(), ...event }),

@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { bash, session } from '../dialogs/waiting';
 import { agentIn, jobsEnded, statusOf } from '../faces/hook/agent';
@@ -32,6 +33,19 @@ describe('a stop', () => {
     expect(box.json(['history']).entries).toContainEqual(
       expect.objectContaining({ chosen: 'stop', status: 'cleared' }),
     );
+  });
+
+  test.each([
+    ['outlasts a prompt in mid-turn', 60, e.prompt('STOP'), true],
+    ['spares a turn that follows an end with no hook', 0, e.taskNotice(), false],
+  ])('%s', (_, busyForSeconds, prompt, isStopped) => {
+    const { box, agent } = working();
+    box.ok(['stop', 's1', ...NO_WAIT]);
+    agent.live('busy');
+    const since = Date.now() / 1000 - (busyForSeconds || -60);
+    utimesSync(`${box.home}/.claude/sessions/${agent.process.pid}.json`, since, since);
+    expect(agent.send(prompt, e.after()).includes(ENDS_TURN)).toBe(isStopped);
+    agent.live('idle');
   });
 
   test('that the client does not obey is a blind spot', async () => {

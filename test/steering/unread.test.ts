@@ -102,3 +102,25 @@ test('a look tells what finished, failed, stalled and took its default since the
   );
   expect([recordLook(morning).message, hangs.row().stalled]).toEqual(['', null]);
 });
+
+test('a reply reads what had finished when it was written, and neither a later turn nor those of many sessions', () => {
+  const { box, agent } = working();
+  const text = 'Afterwards, update the changelog.';
+  box.ok(['reply', 's1', text]);
+  expect(agent.send(e.stop(REVERTED))).toContain(text);
+  // As where a plugin has spoken it.
+  agent.send(e.prompt(text), e.stop('The changelog is updated.'));
+  box.ok(['reply', '--all', 'Rebase.']);
+  expect(statusOf(box).unread[0].message).toContain(REVERTED);
+  box.ok(['reply', 's1', 'Try again.']);
+  expect(unreadIn(box)).toEqual([]);
+});
+
+test('an unread turn outlasts the week after which an ended session is deleted', async () => {
+  const { box, agent } = finished();
+  agent.send(e.end());
+  await agent.process.kill();
+  const later = minutesLater(9 * 24 * 60);
+  box.ok(['tick'], later);
+  expect(box.json(['status'], later).unread).toMatchObject([{ message: REVERTED }]);
+});

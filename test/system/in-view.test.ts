@@ -29,4 +29,7 @@ test('a turn is read once its pane is in view in an attached tmux, unless the pe
   tmux('select-window', '-t', work.id);
   agent.send(e.prompt(), e.stop());
   expect(unread()).toBe(1);
+  working(box, 's2', { env: { TMUX: `${socket},1,0`, TMUX_PANE: work.id } });
+  box.ok(['away', 'off']);
+  expect(unread(), 'the pane may show the other session').toBe(1);
 });

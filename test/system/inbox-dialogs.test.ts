@@ -35,7 +35,7 @@ test('each dialog of a session is listed, and allowed, denied with a note or alw
   const { stdout } = box.ok(['status']);
   for (const { id } of [first, second, third]) expect(stdout).toContain(`needs answer ${id.slice(-6)} allow|deny`);
   const pane = await inbox(box);
-  await pane.see(/> permit .*npm ci\n.*npm run build\n.*npm test\n[\s\S]*Folder: /);
+  await pane.see(/> permit .*npm ci.*\n.*npm run build.*\n.*npm test.*\n[\s\S]*Folder: /);
   await press(pane, 'y', '✓ Allowed “npm ci” in project on desk. Here is the next.');
   expect(await first.decision()).toEqual({ behavior: 'allow' });
   pane.keys('m');

@@ -10,7 +10,7 @@ import { serveIn } from '../support/web';
 const browser = await launchBrowser();
 afterAll(() => browser.close());
 
-const HEADLINE = '5 things need you; 1 session errored.';
+const HEADLINE = '5 things need you; 1 session errored. 1 finished turn unread.';
 const OVERRIDES = {
   billing: 'needs-you',
   importer: 'errored',
@@ -73,8 +73,14 @@ function answerOfText(text) {
     if (name?.startsWith('Needs')) answer.columns.push([name, Number(count), titles]);
     titles.push(...[RUNNER, LOGIN, POOL, PAGING].filter((title) => line.includes(title)));
     const session = Object.keys(OVERRIDES).find((id) => line.split(' ').includes(id));
-    const word = /\b(permission|errored|working|on its work|done|stopped|unknown|idle|ended)\b/.exec(line)?.[0];
-    if (session && word) answer.marks[session] = word.replace('permission', 'needs-you').replaceAll(' ', '-');
+    const word = /\b(permission|errored|crashed|failed|working|on its work|done|stopped|unknown|idle|ended)\b/.exec(
+      line,
+    )?.[0];
+    if (session && word)
+      answer.marks[session] = word
+        .replace('permission', 'needs-you')
+        .replace(/crashed|failed/, 'errored')
+        .replaceAll(' ', '-');
   }
   return answer;
 }

@@ -23,7 +23,7 @@ test('cards name project and host; search and a project narrow the list, and nev
   await expect.poll(columns).toEqual(['billing 1', expect.stringMatching(/ 3$/)]);
   await page.getByLabel('Projects').selectOption('docs');
   await see('No asks in docs; 4 in other projects; 1 blind spot.');
-  await see('has errored');
+  await see('Stalled or failed');
 
   await page.getByLabel('Projects').selectOption('billing');
   await link('billing on desk');

@@ -112,10 +112,10 @@ test('the history says that a part was taken, and that an overruled default is s
   await expectSound(page);
 });
 
-test('no reply box is drawn for a Gemini or a dead session, and no Allow for a host that does not trust this one', async () => {
+test('no reply box is drawn for an idle Gemini or a dead session, and no Allow for a host that does not trust this one', async () => {
   const { page, server, see } = await opened(PHONE, async (box) => {
     const input = JSON.stringify({ session_id: 'g1', hook_event_name: 'BeforeAgent', prompt: 'Go' });
-    box.ok(['hook', 'gemini'], { input });
+    for (const each of [input, input.replace('BeforeAgent', 'AfterAgent')]) box.ok(['hook', 'gemini'], { input: each });
     const dead = agentIn(box, 'dead');
     dead.send(e.prompt());
     await dead.process.kill();
@@ -128,7 +128,7 @@ test('no reply box is drawn for a Gemini or a dead session, and no Allow for a h
   await page.route('**/v1/sessions/*', () => {});
   for (const [path, why] of [
     ['desk/g1', 'offers no way to start a turn'],
-    ['desk/dead', 'The session has ended'],
+    ['desk/dead', 'The session has crashed'],
     ['gpu/s1', 'gpu does not trust this host'],
   ]) {
     await page.goto(`${server.origin}/#/session/${path}`);
@@ -160,10 +160,12 @@ test('each blind spot that an action can mend is mended from the page', async ()
     for (const name of labels) await press(spot.getByRole('button', { name }));
     await spot.waitFor({ state: 'detached' });
   };
-  await see('The claude session in project on desk has errored');
+  await see('gpu has been silent');
   expect(await page.locator('.blind-spots').innerText()).not.toContain('terminal');
   await expectSound(page);
-  await mend('has errored', 'Dismiss');
+  await press(page.locator('[data-session=s1]'));
+  await button('Dismiss');
+  await see('Dismissed the claude session in project on desk');
   await mend('gpu has been silent', 'Mark gpu as stopped', 'Is gpu off on purpose?');
   await button('Sync now');
   await see('Syncing in the background');

@@ -40,7 +40,7 @@ test('every view fits both widths, in light and dark', async () => {
   const { pool, runner, paging } = sampleStore(box);
   box.ok(['substates', 'set', '--preset']);
   await look('inbox', '', 'Needs a decision');
-  for (const { page } of opened) await page.getByRole('button', { name: 'Mark' }).click();
+  for (const { page } of opened) await page.getByRole('button', { name: 'Mark', exact: true }).click();
   await look('marking', '', 'Recommended:');
   for (const { page } of opened)
     for (const name of ['Raise the pool', 'Rent a larger']) await page.getByRole('checkbox', { name }).click();

@@ -52,6 +52,16 @@ test('nothing that it runs comes from the store, and without its own note it run
   expect(starts()).toHaveLength(2);
 });
 
+test('it keeps the mode and the variables that restricted it', async () => {
+  const box = sandbox({ env: { CLAUDE_CODE_DISABLE_CRON: '1' } });
+  const { tmux, open } = tmuxIn(box);
+  const { started } = await crashedIn(box, open('shop'), { flags: '--permission-mode plan' });
+  tmux('set-environment', '-gu', 'CLAUDE_CODE_DISABLE_CRON');
+  box.ok(['resume', 's1']);
+  const { args, env } = await started(2);
+  expect([args.slice(-2), env.CLAUDE_CODE_DISABLE_CRON]).toEqual([['--permission-mode', 'plan'], '1']);
+});
+
 test('it is resumed from another host, once, and by no agent', async () => {
   const { box, started, starts } = await crashed();
   const { laptop, sync } = laptopFor(box, true);

@@ -10,6 +10,7 @@ import { isMapping, mappingIn, textIn } from '../../domain/shape/values';
 import { decodeOutput, readAtMost } from '../../system/files/read';
 import { type Environment, runProgram } from '../../system/programs/run';
 import { logError } from '../../system/state/logs';
+import { isSpokenReply } from '../../system/state/reply-queue';
 import { noteStep } from '../../system/state/session-folder';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
@@ -200,7 +201,8 @@ export function takeHookEvent(context: Context, client: Client, event: HookEvent
     hasTold = carryFirst(tied, carry);
   } finally {
     try {
-      recordAndFollow(context, client, change.type === 'prompt' ? { ...change, reply } : change);
+      const isSpoken = change.type === 'prompt' && isSpokenReply(context.env, sessionId, change.text);
+      recordAndFollow(context, client, change.type === 'prompt' ? { ...change, reply, isSpoken } : change);
       if (reply !== undefined && change.type !== 'prompt') later.followUp().noteInterjection(context, reply);
       if (addResult) later.followUp().adoptAddedNeed(context, addResult);
     } finally {

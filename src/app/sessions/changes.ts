@@ -116,7 +116,8 @@ export function reviewOf(context: Context, sessionId: string): Review {
     );
     const numberOf = numbering();
     // As a dialog is masked, so that a value which is hidden in one file is hidden in all.
-    const exact = { type: 'permission', tool: '', cwd: '', files: shown, always: comparison.commits } as const;
+    const made = shown.map((file) => ({ ...file, isMade: true }));
+    const exact = { type: 'permission', tool: '', cwd: '', files: made, always: comparison.commits } as const;
     const { files = [], always: commits = [] } = maskedContent(exact, (value) => String(numberOf(value)));
     const changes = summaryOf(comparison);
     return {
@@ -125,7 +126,7 @@ export function reviewOf(context: Context, sessionId: string): Review {
       since: note?.since,
       changes,
       commits,
-      files,
+      files: files.map(({ path, diff }) => ({ path, diff })),
       leftOut: leftOut.slice(0, LIMITS.files),
     };
   } catch (error) {

@@ -6,6 +6,7 @@ import { PRESENCE } from '../../store/kinds/all';
 import { readWord } from '../../store/proof/proof';
 import { panesInView } from '../../system/programs/tmux';
 import type { Context } from '../context/context';
+import { ownSessions } from './indexed';
 import { changeSession } from './records';
 
 /** A screen reads the status many times a second. */
@@ -18,14 +19,25 @@ let askedAt = Number.NEGATIVE_INFINITY;
  */
 export function readWhereInView(context: Context, sessions: readonly Session[]): boolean {
   const { env, store } = context;
-  const unread = sessions.filter(
-    (each) => each.host === store.host && each.pane?.socket && unreadTurnsOf(each).length > 0,
-  );
+  const isInPane = ({ host, pane, state, since }: Session): unknown =>
+    host === store.host && pane?.socket && (state !== 'ended' || millis(since) > context.now() - ASK_EVERY_MS);
+  const unread = sessions.filter((each) => isInPane(each) && unreadTurnsOf(each).length > 0);
   if (unread.length === 0 || performance.now() < askedAt + ASK_EVERY_MS) return false;
   askedAt = performance.now();
   const sockets = new Set(unread.map(({ pane }) => pane?.socket ?? ''));
   const inView = new Map([...sockets].map((socket) => [socket, panesInView(socket, env)]));
-  const seen = unread.filter(({ pane }) => inView.get(pane?.socket ?? '')?.includes(pane?.paneId ?? '-'));
+  // A pane that has had several sessions may show any of them.
+  const isShared = ({ id, pane }: Session): boolean =>
+    ownSessions(context).some(
+      (other) =>
+        other.id !== id &&
+        other.state !== 'ended' &&
+        other.pane?.socket === pane?.socket &&
+        other.pane?.paneId === pane?.paneId,
+    );
+  const seen = unread.filter(
+    (each) => inView.get(each.pane?.socket ?? '')?.includes(each.pane?.paneId ?? '-') && !isShared(each),
+  );
   if (seen.length === 0 || readWord(store, PRESENCE, PRESENCE.name).record?.away) return false;
   const read = (shown: Session): unknown => {
     const upTo = millis(unreadTurnsOf(shown).at(-1)?.at);

@@ -43,7 +43,8 @@ export function noteLaunch(
   if (!client?.resuming || !process) return;
   const folder = sessionFolder<Launch>(env, id);
   const known = folder.read(LAUNCH);
-  const isKept = ([name]: [string, unknown]): boolean => VARIABLES.test(name) || name === client.homeVariable;
+  const isKept = ([name]: [string, unknown]): unknown =>
+    VARIABLES.test(name) || name === client.homeVariable || client.resuming?.variables?.test(name);
   const words = [...ancestors(env)].find(({ pid }) => pid === process.pid)?.words ?? [];
   const launch = {
     agent,
@@ -53,7 +54,8 @@ export function noteLaunch(
     process,
     mounts: mountNamespace(),
     variables: Object.fromEntries(Object.entries(env).filter(isKept)),
-    settings,
+    // Not every event has them.
+    settings: { ...known?.settings, ...Object.fromEntries(Object.entries(settings).filter(([, value]) => value)) },
     socket: socketOf(env),
     tmuxSession: /^([\w -]+):\d+$/.exec(pane?.loc ?? '')?.[1],
   };
@@ -61,7 +63,7 @@ export function noteLaunch(
 }
 
 /** The flags of a command line, each with its values, without a prompt and without the interpreter's own flags. */
-export function flagsToKeep(words: string[], agent: string, { dropped, switches, lists }: Resuming): string[] {
+export function flagsToKeep(words: string[], agent: string, { dropped, narrows, switches, lists }: Resuming): string[] {
   const script = /^(node|bun)\b[^/]*$/.test(words[0]?.split('/').at(-1) ?? '')
     ? words.findIndex((word, at) => at > 0 && word[0] !== '-')
     : 0;
@@ -72,7 +74,8 @@ export function flagsToKeep(words: string[], agent: string, { dropped, switches,
   );
   return args.flatMap((word, at) => {
     const [flag = ''] = word.split('=');
-    if (!word.startsWith('-') || dropped.test(flag)) return [];
+    const isNarrow = narrows?.test(flag === word ? `${flag}=${args[at + 1]}` : word);
+    if (!word.startsWith('-') || (dropped.test(flag) && !isNarrow)) return [];
     const end = args.findIndex((next, place) => place > at && next.startsWith('-'));
     const values = flag !== word || switches?.test(flag) ? [] : args.slice(at + 1, end < 0 ? undefined : end);
     if (values.length > 1 && !areWordsExact())

@@ -144,7 +144,7 @@ export function replyToMany(
   const nameOf = ({ host, id }: Addressee): string => (host ? `${host}:${id}` : id);
   // Every gate is passed before the first write.
   return tellEach(context, all, nameOf, (each) =>
-    replyToSession(context, nameOf(each), text, { question: each.question, now }),
+    replyToSession(context, nameOf(each), text, { question: each.question, now, isToMany: true }),
   );
 }
 

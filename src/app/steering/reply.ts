@@ -40,6 +40,7 @@ import {
   recordReply,
   shownReply,
 } from '../sessions/replies';
+import { markRead } from '../status/looks';
 import { findSession, gatherRows, gatherSessions } from '../status/status';
 import { assertTrustedBy, sealingKeyOf, sendSigned, subjectOfReply } from '../trust/keys';
 
@@ -146,7 +147,7 @@ export function replyToSession(
   context: Context,
   named: string,
   typed: string,
-  options: ReplyOptions & Pick<Reply, 'entry'> = {},
+  options: ReplyOptions & Pick<Reply, 'entry'> & { isToMany?: boolean } = {},
 ): ReplyRow {
   const { store, caller } = context;
   assertPerson(caller, 'reply to a session');
@@ -181,6 +182,8 @@ export function replyToSession(
     takeBack(context, old, isHere || !mayYetBeDelivered(old, session));
   }
   forgetShownQuestion(context, session);
+  if (session.unread && !why && !options.isToMany)
+    markRead(context, [{ id: sessionId, host, since: session.unread.since }]);
   announce(context, 'session.replied', { id: reply.id, ...about });
   return replyRowOf(record, [session], { ...fleet, provenReplies: new Set([reply.id]) }, context.now());
 }

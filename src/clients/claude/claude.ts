@@ -85,6 +85,8 @@ export const claude: Client = {
     ],
     dropped:
       /^(-[crpw]|--(continue|resume|session-id|fork-session|from-pr|teleport|print|\w+-format|worktree|tmux|bg|background|permission-mode|[\w-]*skip-permissions))$/,
+    narrows: /^--permission-mode=(plan|dontAsk)$/,
+    variables: /^CLAUDE_CODE_(DISABLE_\w+|SUBPROCESS_ENV_SCRUB)$/,
     switches:
       /^--(no-[\w-]+|bare|brief|chrome|ide|verbose|restricted|safe-mode|strict-mcp-config|disable-slash-commands)$/,
     lists: /^--((dis)?allowed(Tools|-tools)|tools|add-dir|mcp-config|betas)$/,

@@ -39,7 +39,7 @@ function ownChangeOf(payload: Payload, common: SessionEvent, env: Environment): 
 export function readClaudeEvent(payload: Payload, env: Environment): HookEvent {
   const event = readHookEvent(payload, 'AskUserQuestion');
   // Our plugin calls this tool after a stop, outside any turn.
-  if (payload.tool_name === 'TaskStop')
+  if (payload.tool_name === 'TaskStop' && /^(Pre|Post)Tool/.test(textIn(payload.hook_event_name)))
     return { ...event, change: { type: 'none' }, carriesMessages: false, step: undefined };
   return { ...event, change: ownChangeOf(payload, event.change, env) ?? event.change };
 }

@@ -117,7 +117,10 @@ export const gemini: Client = {
   },
   resuming: {
     args: (id) => ['--resume', id],
-    dropped: /^(-[piryw]|--(prompt(-interactive)?|resume|session-(id|file)|worktree|yolo|output-format))$/,
+    dropped:
+      /^(-[piryw]|--(prompt(-interactive)?|resume|session-(id|file)|worktree|yolo|approval-mode|output-format))$/,
+    narrows: /^--approval-mode=(plan|default)$/,
+    variables: /^(GEMINI_SANDBOX\w*|SEATBELT_PROFILE|SANDBOX_FLAGS|GEMINI_CLI_SYSTEM_\w+_PATH)$/,
     switches: /^(-[ds]|--(debug|sandbox|skip-trust|screen-reader))$/,
     lists: /^(-e|--(extensions|(admin-)?policy|allowed-[\w-]+|include-directories))$/,
   },

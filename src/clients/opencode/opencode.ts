@@ -149,6 +149,7 @@ export const opencode: Client = {
     args: (id) => ['--session', id],
     dropped:
       /^(-[cs]|--(continue|session|fork|prompt|service|stdio|port|hostname|mdns|cors|format|auto|yolo|dangerously-[\w-]+))$/,
+    variables: /^OPENCODE_(PERMISSION|CONFIG\w*|DISABLE_\w+)$/,
   },
   locate(env, knownPane, pid) {
     const parent = callingProcess(env);

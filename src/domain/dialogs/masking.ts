@@ -73,8 +73,8 @@ export function dropsPrivateValue(path: string, before: string, after: string): 
   return before.split(/\r?\n/).some((line) => !kept.has(line) && privateValuesIn(line).length > 0);
 }
 
-/** A diff is scanned without its signs, as the file would be. */
-function passageOfDiff(diff: string, paths: string[]): Passage {
+/** A diff is scanned without its signs, as the file would be. With `isMade` nobody approves it, as it is in the file already. */
+function passageOfDiff(diff: string, paths: string[], isMade: boolean): Passage {
   const name = lastPartOf(paths.at(-1) ?? '');
   const syntax = syntaxOf(name);
   const valuesIn = paths.some(isPrivateFile) ? privateValuesIn : keyLineIn;
@@ -83,7 +83,8 @@ function passageOfDiff(diff: string, paths: string[]): Passage {
   for (const { 0: line, index } of diff.matchAll(/(?<=^|\n)[ +-][^\n]*/g)) {
     const isHeading = /^--- (?:\/|"|a\/)/.test(line);
     // A new line is what the person approves. Only in `.pgpass` does its place prove a password.
-    if (isHeading || (line.startsWith('+') && !(name === '.pgpass' && /^\+(?:[^\s:]+:){4}/.test(line)))) continue;
+    if (isHeading || (line.startsWith('+') && !isMade && !(name === '.pgpass' && /^\+(?:[^\s:]+:){4}/.test(line))))
+      continue;
     for (const { start, end } of valuesIn(line.slice(1)))
       spans.push({ start: index + 1 + start, end: index + 1 + end });
   }
@@ -109,7 +110,8 @@ function passageOfDetail(name: string, value: string): Passage {
 }
 
 function passageOf(text: string, key: string, owner: Record<string, unknown>): Passage {
-  if (key === 'diff') return passageOfDiff(text, [owner.path, owner.leadsTo ?? owner.path].map(String));
+  if (key === 'diff')
+    return passageOfDiff(text, [owner.path, owner.leadsTo ?? owner.path].map(String), owner.isMade === true);
   if (key === 'value') return passageOfDetail(String(owner.name), text);
   return { text, syntax: key === 'command' || key === 'always' ? 'shell' : 'prose' };
 }

@@ -222,7 +222,13 @@ function sessionLine(session: SessionRow, now: number): Line {
       !session.turn &&
       ({ text: changesWords({ ...changes, commits: 0, names: [] }), tone: 'calm' } as const);
     const tone = stalled || unread || session.failure ? 'plain' : 'calm';
-    return { ...shared, state, pane: loc, tag: (isHealthInDoubt(session) && HEALTH_UNKNOWN) || files || false, tone };
+    return {
+      ...shared,
+      state,
+      pane: task ? null : loc,
+      tag: (isHealthInDoubt(session) && HEALTH_UNKNOWN) || files || false,
+      tone,
+    };
   }
   return {
     ...shared,

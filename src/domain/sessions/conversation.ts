@@ -56,10 +56,10 @@ export function withTurnsRead(session: Session, upTo = Number.POSITIVE_INFINITY)
 /** After the person has said `typed`, to the session as it was `before`. */
 export function withRequest(session: Session, before: Session, typed: string, at: string): Session {
   const request = redactedStart(typed.trim(), MOST_IN_REQUEST);
-  if (request === '') return withTurnsRead(session);
+  if (request === '') return session;
   const { asks, text } = lastTurnOf(before);
   const isTask = isRequest(request, asks && before.task ? text : '');
-  const next = withExchange(withTurnsRead(session), { by: 'person', at, text: request });
+  const next = withExchange(session, { by: 'person', at, text: request });
   return { ...next, request, ...(isTask && { task: request, changes: undefined }) };
 }
 

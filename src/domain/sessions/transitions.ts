@@ -2,7 +2,7 @@ import type { DialogContent } from '../../../schemas/dialog';
 import type { AgentState, AnsweredCall, Session, Wait } from '../../../schemas/session';
 import { fingerprint, same } from '../hash';
 import { HOUR, iso, millis, SECOND, timeAfter } from '../time';
-import { unreadTurnsOf, withLastMessage, withLastTurn, withRequest } from './conversation';
+import { unreadTurnsOf, withLastMessage, withLastTurn, withRequest, withTurnsRead } from './conversation';
 import { keptMessage, redactedStart } from './message';
 
 export type CallDigests = Pick<Wait, 'subject' | 'input'>;
@@ -39,6 +39,8 @@ interface Prompt {
   mayBeScheduled?: boolean;
   /** The person's reply, where no person wrote the prompt but its hook has passed one on. */
   reply?: string | undefined;
+  /** It is a reply from the inbox, which a plugin or a server has spoken as the user. */
+  isSpoken?: boolean;
   /** For a client whose events alone name the file that contains its live status. */
   statusFile?: string;
 }
@@ -248,16 +250,29 @@ function afterTool(session: Session, call: ToolCall, hasEnded: boolean, { now, m
   return closing(base, (dialog) => ended.includes(dialog) || mayNeverShow(dialog), call.subagent ? undefined : now);
 }
 
+/** A client turns busy just before the hook of a new turn's prompt. */
+const TURN_STARTS_WITHIN = 2 * SECOND;
+
+/** Whether a prompt came in mid-turn, or after an end that fired no hook. Nothing where the client does not say. */
+function hasStayedBusy({ liveStatus, now }: EventContext): boolean | undefined {
+  const live = liveStatus();
+  return live?.status && live.status !== 'idle' && live.at < now - TURN_STARTS_WITHIN;
+}
+
 function afterPrompt(session: Session, event: EventOf<'prompt'>, eventContext: EventContext): Session {
   // A prompt that is typed over a dialog is only queued. After Esc, which may fire no hook, it is a new turn.
   if (session.dialog && eventContext.liveStatus()?.status === 'waiting')
     return session.sideTurn ? { ...session, sideTurn: undefined } : session;
   const located = event.statusFile ? { ...session, statusFile: event.statusFile } : session;
-  const next = entering(located, 'running', eventContext.now, ({ subagent, isHeld }) => subagent && isHeld);
+  const entered = entering(located, 'running', eventContext.now, ({ subagent, isHeld }) => subagent && isHeld);
   const said = event.isFromPerson ? event.text : event.reply;
+  const isSameTurn = isTurnRunning(session) && (hasStayedBusy(eventContext) ?? said === undefined);
+  const next = { ...entered, turn: isSameTurn ? session.turn : entered.since };
   if (said === undefined) return next;
   const wasInterrupted = event.isFromPerson ? undefined : next.wasInterrupted;
-  return withRequest({ ...next, turn: next.since, wasInterrupted }, session, said, next.since);
+  // A reply may have been written before the last turn ended.
+  const isTyped = event.isFromPerson && !event.isSpoken;
+  return withRequest({ ...(isTyped ? withTurnsRead(next) : next), wasInterrupted }, session, said, next.since);
 }
 
 const MOST_REFUSALS = 5;

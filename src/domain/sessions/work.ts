@@ -2,6 +2,7 @@ import { whyNotWritable } from '../board/line';
 import { fingerprint } from '../hash';
 import { by } from '../order';
 import { projectKey } from '../projects';
+import { SESSION_IS_GONE } from './replies';
 import type { Status } from './roll-up';
 import type { SessionRow } from './rows';
 
@@ -20,7 +21,10 @@ export function nextEntries(
   { board: lines, replies }: Pick<Status, 'board' | 'replies'>,
   session: SessionRow,
 ): NextEntry[] {
-  const given = new Set(replies.flatMap(({ entry, status }) => (status === 'queued' && entry?.id) || []));
+  // One that is undelivered so far may yet be taken.
+  const given = new Set(
+    replies.flatMap(({ entry, heldBack, why }) => (!heldBack && why !== SESSION_IS_GONE && entry?.id) || []),
+  );
   const isOwn = ({ board, key }: NextEntry): boolean =>
     [board, key].map(projectKey).includes(projectKey(session.project));
   return lines

@@ -21,8 +21,17 @@ function listed(names: string[]): string {
 }
 
 /** What led up to a dialog, each part under its label. */
-export function contextOf({ task, said }: DialogView): { label: string; text: string }[] {
-  return compact(task && { label: 'Its task', text: task }, said && { label: 'It said just before', text: said });
+export function contextOf({ task, said, deniedAt, since }: DialogView): { label: string; text: string }[] {
+  return compact(
+    task && { label: 'Its task', text: task },
+    said && { label: 'It said just before', text: said },
+    task !== undefined &&
+      said === undefined && { label: 'Not known', text: 'What it said before this could not be read.' },
+    deniedAt && {
+      label: 'It asks again',
+      text: `You denied the same thing ${ageOf(deniedAt, millis(since))} earlier.`,
+    },
+  );
 }
 
 /** What the person should know before they read a dialog's text. */
@@ -33,9 +42,6 @@ export function cautionsOf(dialog: DialogView): string[] {
   // An address with a variable in it leads wherever that says.
   const hosts = new Set(urls.flatMap((url) => (/[${]/.test(url) ? undefined : hiddenHostOf(url)) ?? []));
   return compact(
-    dialog.deniedAt &&
-      `You denied the same thing ${ageOf(dialog.deniedAt, millis(dialog.since))} before it asked this.`,
-    dialog.task !== undefined && dialog.said === undefined && 'What it said before this could not be read.',
     tooLarge && TOO_LARGE,
     isPlanMissing(dialog) && PLAN_MISSING,
     ...files.map(({ path, leadsTo }) => leadsTo && `${path} is a link, and leads to ${leadsTo}.`),

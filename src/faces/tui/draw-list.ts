@@ -88,7 +88,7 @@ function cellsOf(row: Row, { line, title }: InboxItem, panels: readonly Section[
 }
 
 /** Where the two do not fit, a session's task gets this much of the room. */
-const TASK_SHARE = 0.4;
+const TASK_SHARE = 0.5;
 
 function withTask(text: string, task: string | undefined, room: number, { colours }: Display): string {
   if (!task) return text;

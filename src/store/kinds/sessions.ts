@@ -1,5 +1,6 @@
 import { type Session, sessionSchema } from '../../../schemas/session';
 import { fingerprint } from '../../domain/hash';
+import { unreadTurnsOf } from '../../domain/sessions/conversation';
 import { hasLongEnded } from '../../domain/sessions/transitions';
 import { millis, WEEK } from '../../domain/time';
 import { stampedKind } from './kind';
@@ -14,5 +15,6 @@ export const SESSIONS = stampedKind<Session>('sessions', sessionSchema, {
   pageKeyLength: 1,
   nameOf: ({ host, id }) => sessionName(host, id),
   mayReopen: (before) => hasLongEnded(before, Date.now()),
-  expiresAt: ({ state, since }) => (state === 'ended' ? millis(since) + WEEK : undefined),
+  expiresAt: (session) =>
+    session.state === 'ended' && unreadTurnsOf(session).length === 0 ? millis(session.since) + WEEK : undefined,
 });

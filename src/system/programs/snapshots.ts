@@ -2,15 +2,18 @@ import { copyFileSync, existsSync, lstatSync, mkdirSync, rmSync, statSync, utime
 import { join } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
 import { orNothing } from '../../domain/errors';
+import { by } from '../../domain/order';
 import { uniqueWord } from '../files/atomic-write';
 import { commonFolder, git, gitFolder } from './git';
 import { type Environment, whyFailed } from './run';
 
 // Snapshots of a checkout, as trees in a repository of our own that borrows the project's objects. The project's
-// repository is never written to. Its config is never read for this either, as an agent may have named a filter there.
+// repository is never written to. Nor does its config apply, as an agent may have named a filter there.
 
 /** A folder of packages that nobody has ignored would take minutes. */
 const MOST_CHANGED_FILES = 2000;
+/** A hook waits while they are copied. */
+const MOST_COPIED_BYTES = 8 * 1024 * 1024;
 
 export interface Snapshot {
   root: string;
@@ -46,15 +49,19 @@ export class Snapshots {
     const index = join(folder, `index-${uniqueWord()}`);
     try {
       this.prepare(head, index);
-      const listed = this.run(['ls-files', '-z', '--modified', '--others', '--exclude-standard'], index);
+      const ignores = git(root, ['config', '--path', 'core.excludesFile'], env).stdout?.trim();
+      const config = ignores ? ['-c', `core.excludesFile=${ignores}`] : [];
+      const listed = this.run([...config, 'ls-files', '-z', '--modified', '--others', '--exclude-standard'], index);
       // A name that ends in a slash is another repository.
       const changed = [...new Set(listed.split('\0'))].filter((name) => name !== '' && !name.endsWith('/'));
       if (changed.length > MOST_CHANGED_FILES)
         throw new Error(`over ${MOST_CHANGED_FILES} files are new or changed, and not committed`);
       const large: Snapshot['large'] = {};
-      for (const name of changed) {
-        const stats = orNothing(() => lstatSync(join(root, name)));
-        if (stats && stats.size > LIMITS.diffBytes) large[name] = `${stats.size} ${stats.mtimeMs}`;
+      const present = changed.flatMap((name) => orNothing(() => ({ ...lstatSync(join(root, name)), name })) ?? []);
+      let room = MOST_COPIED_BYTES;
+      for (const { name, size, mtimeMs } of present.sort(by(({ size }) => size))) {
+        room -= size;
+        if (size > LIMITS.diffBytes || room < 0) large[name] = `${size} ${mtimeMs}`;
       }
       const names = changed.flatMap((name) => (Object.hasOwn(large, name) ? [] : `${name}\0`)).join('');
       if (names) this.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], index, names);

@@ -61,6 +61,13 @@ export function repliesAt(env: Environment, stage: Stage): Reply[] {
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
+/** Whether a prompt is a reply that was spoken to this session. */
+export function isSpokenReply(env: Environment, sessionId: string, prompt: string): boolean {
+  return [...repliesAt(env, 'taken'), ...repliesAt(env, 'delivered')].some(
+    (reply) => reply.sessionId === sessionId && reply.text !== '' && prompt.trimEnd().endsWith(reply.text),
+  );
+}
+
 export function queuedReplies(env: Environment, sessionId?: string): Reply[] {
   return repliesAt(env, 'queued').filter((reply) => sessionId === undefined || reply.sessionId === sessionId);
 }

@@ -44,7 +44,7 @@ describe('claude', () => {
         'PermissionRequest PostToolBatch PostToolUse PostToolUseFailure PreToolUse SessionEnd ' +
         'SessionStart Stop StopFailure SubagentStop UserPromptSubmit',
     );
-    expect(hooks.PreToolUse[0].matcher).toBe('AskUserQuestion');
+    expect(hooks.PreToolUse[0].matcher).toBe('AskUserQuestion|Bash|Agent|Web.*|mcp__.*');
     expect(hooks.Stop[1].hooks).toEqual([
       { type: 'command', command: expect.stringContaining('hook wake'), timeout: 604_800, asyncRewake: true },
     ]);
@@ -294,5 +294,13 @@ test("Claude Code's reply plugin is a module that registers its handlers", async
   const { register } = await import(`data:text/javascript;base64,${Buffer.from(module).toString('base64')}`);
   const events = [];
   register((event) => events.push(event));
-  expect(events).toEqual(['classic.Elicitation', 'ui.render', 'session.start', 'prompt.submit', 'session.state']);
+  expect(events).toEqual([
+    'classic.Elicitation',
+    'ui.render',
+    'session.start',
+    'prompt.submit',
+    'turn.start',
+    'tool.call',
+    'session.state',
+  ]);
 });

@@ -6,10 +6,18 @@ import type { DialogView } from '../../../domain/dialogs/view';
 import { NeedsError, orNothing, Refused } from '../../../domain/errors';
 import type { SessionView } from '../../../domain/inbox/subject';
 import { shortSessionId } from '../../../domain/sessions/rows';
+import { shellWord } from '../../../domain/text/shell-words';
 import { visible } from '../../../domain/text/visible';
 import { MINUTE } from '../../../domain/time';
 import { reviewHeading } from '../../../domain/words/review';
-import { activityWords, changesWords, earlierExchanges, notesOn, troubleOf } from '../../../domain/words/sessions';
+import {
+  activityWords,
+  changesWords,
+  earlierExchanges,
+  notesOn,
+  troubleOf,
+  waysOn,
+} from '../../../domain/words/sessions';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
 import { type Display, paragraph, prose, sections } from '../../terminal/layout';
 import { reviewLines, sessionTable } from '../../terminal/session-table';
@@ -33,11 +41,12 @@ function howToAnswer(dialog: DialogView): string[] {
 function sessionLines(session: SessionView, display: Display): string[] {
   const { colours, width, now } = display;
   const { changes } = session;
+  const trouble = troubleOf(session, now);
   const titled = (title: string, text: string): string[] =>
     text ? [colours.bold(title), ...prose(text, width, '  ')] : [];
   return sections(
     sessionTable([session], display),
-    paragraph(troubleOf(session, now) && `It ${troubleOf(session, now)}`, display, 'red'),
+    paragraph(trouble && `It ${trouble}`, display, 'red'),
     titled('Its task', session.task),
     session.dialogs.length > 0 ? titled('It said just before', session.said) : [],
     session.dialogs.length > 0 && session.message
@@ -53,6 +62,7 @@ function sessionLines(session: SessionView, display: Display): string[] {
     session.dialogs.flatMap(({ id, type }) =>
       id ? colours.dim(visible(`To see all of its ${type}: needs show ${id}`)) : [],
     ),
+    trouble ? [colours.dim(visible(`A way on: ${waysOn(session, shellWord(shortSessionId(session.id)))}`))] : [],
   );
 }
 
