@@ -123,7 +123,9 @@ try {
     for (let tries = 0; tries < 100 && !screen().includes(text); tries++) execFileSync('sleep', ['0.1']);
   };
   awaitText('approve ');
-  tmux('send-keys', '-t', 'inbox', 'j', 'j');
+  const lines = screen().split('\n');
+  const above = lines.findIndex((row) => row.startsWith('  permit')) - lines.findIndex((row) => row.startsWith('>'));
+  tmux('send-keys', '-t', 'inbox', ...Array<string>(above).fill('j'));
   awaitText('y allow');
   process.stdout.write(screen());
   // It writes its code cache as it ends, so it must end before its home is removed.

@@ -89,10 +89,14 @@ function cellsOf(row: Row, { line, title }: InboxItem, panels: readonly Section[
 
 /** Where the two do not fit, a session's task gets this much of the room. */
 const TASK_SHARE = 0.5;
+/** In less room than this, neither half could be read. A wait then keeps what it asks, and another session its task. */
+const LEAST_TO_SHARE = 32;
 
-function withTask(text: string, task: string | undefined, room: number, { colours }: Display): string {
+function withTask(text: string, { task, kind }: Line, room: number, { colours }: Display): string {
   if (!task) return text;
   const aside = `${widthOf(text) > 0 ? ' · ' : ''}${rowOf(task)}`;
+  if (room < LEAST_TO_SHARE && widthOf(text + aside) > room)
+    return kind === undefined ? colours.cyan(rowOf(task)) : text + colours.cyan(aside);
   const shown = truncate(aside, Math.max(0, room - widthOf(text), Math.floor(room * TASK_SHARE)));
   return truncate(text, Math.max(0, room - widthOf(shown))) + colours.cyan(shown);
 }
@@ -110,7 +114,7 @@ function rowText(row: Row, state: State, display: Display): string {
   const tagged = tag ? painted(`[${visible(tag.text)}] `, tag.tone, colours) : '';
   const start = cellsOf(row, item, state.panels, display) + note + tagged;
   const whole =
-    start + withTask(painted(inOneLine(text), tone, colours), item.line.task, width - 2 - widthOf(start), display);
+    start + withTask(painted(inOneLine(text), tone, colours), item.line, width - 2 - widthOf(start), display);
   const end = visible(branch ?? '');
   return end && widthOf(`  ${whole}  ${end}`) <= width ? `${whole}  ${colours.dim(end)}` : whole;
 }
