@@ -30,6 +30,7 @@ const ACTS = {
   comment: commentOnNeed,
   withdraw: (context, id, note) => withdrawNeed(context, id, { note }),
   reply: (context, _, text) => replyToSession(context, 's1', text),
+  'reply now': (context, _, text) => replyToSession(context, 's1', text, { now: true }),
 };
 const EDITS = [
   { key: 'y', hold: false },
@@ -143,7 +144,7 @@ class World {
       for (const [act, claim] of Object.entries(claims))
         if (claim.test(message)) expect(did(act, id), message).toBe(true);
       for (const note of message.match(/word-\d+-/g) ?? [])
-        expect(this.said.get(note), message).toMatchObject(id ? { id } : { act: 'reply' });
+        expect(this.said.get(note), message).toMatchObject(id ? { id } : { act: expect.stringMatching(/^reply/) });
     }
     const replies = this.told.filter((message) => message.startsWith('The person replied'));
     expect(new Set(replies).size).toBe(replies.length);
