@@ -195,9 +195,13 @@ describe('with an MCP server that has a form', () => {
         `${items}`,
       );
     await shows('jam', 'tea');
-    await machine.choose(/"tea".*Do you want to/s, 'Enter');
-    await shows('jam');
-    await machine.choose(/"jam".*Do you want to/s, 'Enter');
+    // The two calls race, so either may be asked first.
+    const dialogOn = (item) => new RegExp(`"item": "(${item})".*Do you want to`, 's');
+    const [, first] = await machine.see(dialogOn('\\w+'));
+    const second = first === 'tea' ? 'jam' : 'tea';
+    await machine.choose(dialogOn(first), 'Enter');
+    await shows(second);
+    await machine.choose(dialogOn(second), 'Enter');
     await machine.session({ mark: 'done' });
   });
 

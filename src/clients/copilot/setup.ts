@@ -36,7 +36,7 @@ const HOOKS: Hook[] = EVENTS.map((event) => ({
   event,
   args: ['copilot', '--event', event],
   // Copilot denies a tool whose `preToolUse` hook fails in any way.
-  guard: event === 'preToolUse' ? 'silent' : event === 'permissionRequest' ? 'succeeds' : 'warns',
+  guard: event === 'preToolUse' ? 'silent' : event === 'permissionRequest' ? 'onlyStops' : 'warns',
   options: { timeoutSec: TIMEOUT, ...(event === 'preToolUse' && { matcher: `${FORM_TOOL}|${PLAN_TOOL}` }) },
 }));
 

@@ -103,6 +103,8 @@ export interface Action extends Call {
   role?: 'option' | 'words' | 'answer' | 'reply';
   /** The precondition: why it cannot be done now. */
   whyNot?: string | undefined;
+  /** The person would look for it here, so a screen that leaves it out says why. */
+  isExpected?: boolean;
   confirmation?: Confirmation | undefined;
   prompt?: Prompt;
   /** It says yes to the item's body, or also to the lasting grants below that. A screen must first have shown them. */

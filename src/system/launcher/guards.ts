@@ -11,10 +11,10 @@ const GUARDS = {
   warns: ['', ' || exit 1'],
   /** The same, for a client that signals only the shell at a time-out, and then waits for the output to close. */
   warnsAndStops: ['exec 3<&0; ', " <&3 & trap 'kill $!' TERM; wait $! || exit 1"],
-  /** For an event at which a failure may deny. */
-  succeeds: ['', ' || true'],
-  /** The same, where we have nothing to say. */
+  /** For an event at which a failure or any output may deny. */
   silent: ['', ' >/dev/null || true'],
+  /** The same, but the answer that ends a turn gets through. */
+  onlyStops: ['said=$(', `); case $said in *'"interrupt":true'*) echo "$said";; esac`],
   /** Only a real wake exits 2. */
   wakes: ['', ` --wake-status ${WAKE_STATUS}; [ $? != ${WAKE_STATUS} ] || exit 2`],
 } as const;
@@ -25,10 +25,10 @@ export function guarded(command: string, guard: Guard): string {
   return GUARDS[guard].join(command);
 }
 
-/** The command inside a guard. */
+/** The command inside a guard, or before a plain `|| true`. */
 export function unguarded(text: string): string {
   const isAround = ([before, after]: readonly [string, string]): boolean =>
     text.startsWith(before) && text.endsWith(after);
   const guard = Object.values(GUARDS).findLast(isAround);
-  return guard ? text.slice(guard[0].length, -guard[1].length) : text;
+  return guard ? text.slice(guard[0].length, -guard[1].length) : text.replace(/ \|\| true$/, '');
 }

@@ -19,6 +19,7 @@ const stop: Offer = ({ session }) =>
     operation: 'sessions.stop',
     input: { id: session.id, host: session.host, turn: session.turn },
     whyNot: whyNoStop(session),
+    isExpected: session.turn !== undefined,
     confirmation: asking(`Stop its turn?${session.noReply ? ' It then goes on only from its pane.' : ''}`),
     outcome: () => ({ text: `Stopping ${sessionName(session)}. The stop is listed until it has taken effect.` }),
   };
@@ -42,6 +43,7 @@ const goOn: Offer = ({ session, type }) => {
         presets: { 'Go on.': 'Tell it “Go on.”' },
       },
       whyNot: whyNotAtReset(session),
+      isExpected: true,
       outcome: (sent: ReplyRow) => repliedOutcome(session, sent),
     };
   if (failure.cause !== 'crash') return undefined;
@@ -52,6 +54,7 @@ const goOn: Offer = ({ session, type }) => {
     operation: 'sessions.resume',
     input: { id, host },
     whyNot: whyNoResume(session),
+    isExpected: true,
     outcome: (sent: ReplyRow) => ({ text: `Resuming ${sessionName(session)}. ${outcomeOfReply(sent)}` }),
   };
 };

@@ -122,10 +122,7 @@ function Controls({ subject, isLocked }: ControlProps): JSX.Element {
   const runner = useRunner();
   const { session } = subject;
   const actions = actionsOf(subject, HERE).filter(({ name }) => !name.startsWith('read'));
-  // A button that is missing would not say what the client cannot do.
-  const cannot = actions.filter(({ name }) =>
-    name === 'stop' ? session.turn : name === 'resume' || name === 'at-reset',
-  );
+  const cannot = actions.filter(({ isExpected }) => isExpected);
   return (
     <>
       <ReplyBox subject={subject} isLocked={isLocked} />
