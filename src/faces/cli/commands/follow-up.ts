@@ -82,7 +82,7 @@ export const defineHold: Define = (command, cli) => {
 
 export const defineSnooze: Define = (command, cli) => {
   example(command, 'needs snooze 3fa2 --until 2h', "needs snooze 3fa2 --until 'tomorrow 09:00'")
-    .argument('<id>', 'the id of a need or a waiting session, or any unique prefix or suffix of it')
+    .argument('<id>', 'the id of a need, or of a waiting or stalled session; or any unique prefix or suffix')
     .option('--until <time>', "when it returns: a span such as 2h, an ISO time, or one such as 'tomorrow 09:00'")
     .option('--tz <zone>', 'the time zone of a wall-clock time')
     .option('--clear', 'bring it back now')
