@@ -44,7 +44,7 @@ describe("Claude Code's dialogs", () => {
   const machine = machineFor(async () => {
     await prepare(machine, undefined, [
       ...['allowed', 'denied', 'raced', 'remote', 'forged'].map(outside),
-      { on: 'please-lasting', tool: 'mcp__needs__needs_status', input: {} },
+      { on: 'please-lasting', tool: 'mcp__needs__needs_list', input: {} },
       bash('please-tamper', 'node forger.mjs', { run_in_background: true }),
       { on: 'please-survey', tool: 'AskUserQuestion', input: { questions: QUESTIONS } },
       { on: 'please-enter', tool: 'EnterPlanMode', input: {} },
