@@ -1,6 +1,7 @@
 import type { Reply } from '../../../schemas/reply';
-import { entriesIn, whyNotWritable } from '../../domain/board/line';
+import { entriesIn } from '../../domain/board/line';
 import { messageOf } from '../../domain/errors';
+import { mayHandOut } from '../../domain/sessions/work';
 import type { Context } from '../context/context';
 import { takeEntry } from './pop';
 import { findLine, type OpenBoard, openBoard, readLines } from './read';
@@ -17,7 +18,7 @@ function boardOf(context: Context, { board }: Place): OpenBoard {
 /** Nothing where it is gone, or where the person may not take it for a session on `host`. */
 export function entryToHandOut(context: Context, place: Place, host: string): { text: string } | undefined {
   const line = findLine(readLines(boardOf(context, place)), place.key)?.line;
-  if (!line || whyNotWritable(line, 'user') || (line.popOn && line.popOn !== host)) return undefined;
+  if (!line || !mayHandOut(line, host)) return undefined;
   return entriesIn(line).entries?.find(({ id }) => id === place.id);
 }
 

@@ -28,7 +28,7 @@ import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import type { Context } from '../context/context';
 import { dialogsOnScreen } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
-import { acceptReply, acceptStop, newReply } from '../sessions/replies';
+import { acceptReply, newReply, noteStopTold } from '../sessions/replies';
 import { Handoff, takeAnswer } from './handoff';
 import { deniedAt, keepExactText, keyedDigest, keyedDigests, keyedHasher, noteAnswer, recordOutcome } from './records';
 
@@ -231,9 +231,12 @@ function recordAnswer(
   noteAnswer(context, hook.record, decision, hook.asked.content);
   const denied = decision === 'deny';
   const said = { host, sessionId, from, text: note, masked: stored.note };
-  if (exact.stop) acceptStop(context, newReply(context, { ...said, order: 'stop', turn }), hook.asked.endsTurn);
-  // A note that the client cannot take with the answer goes to the session as a reply.
-  else if (note && (denied ? hook.asked.dropsNoteOfDenial : hook.asked.dropsNoteOfAllow)) {
+  if (exact.stop) {
+    const stop = newReply(context, { ...said, order: 'stop', turn });
+    if (hook.asked.endsTurn) noteStopTold(context, stop);
+    acceptReply(context, stop);
+  } else if (note && (denied ? hook.asked.dropsNoteOfDenial : hook.asked.dropsNoteOfAllow)) {
+    // A note that the client cannot take with the answer goes to the session as a reply.
     const dialogId = denied ? undefined : id;
     acceptReply(context, newReply(context, { ...said, dialogId }));
   }

@@ -1,5 +1,7 @@
 // The operations by which the person follows and steers sessions.
+
 import * as z from 'zod/mini';
+import { sessionOn } from '../../domain/sessions/rows';
 import { showSession } from '../dialogs/show';
 import { markRead } from '../status/looks';
 import { dismissSession, snoozeSession, undismissSession } from '../status/put-off';
@@ -7,11 +9,6 @@ import { handOut, type ManyOptions, replyToMany, resumeSession, stopSession, wor
 import { clearReply, listReplies, type ReplyOptions, replyToSession, sendAnyway } from '../steering/reply';
 import { showChanges } from '../steering/review';
 import { byId, flag, ifUntil, nothing, operation, snoozeFields, text } from './operation';
-
-/** Two hosts can have a session with the same id. */
-function sessionOn({ host, id }: { host?: string | undefined; id: string }): string {
-  return host ? `${host}:${id}` : id;
-}
 
 const sessionFields = { id: z.string(), host: text };
 

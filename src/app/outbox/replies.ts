@@ -18,7 +18,7 @@ import { entryToHandOut, takeHandedOut } from '../board/hand-out';
 import type { Context } from '../context/context';
 import { type Job, startJob } from '../context/jobs';
 import { readSession } from '../sessions/records';
-import { acceptReply, acceptStop, isTakenBack, keepBack, readReply, recordReply } from '../sessions/replies';
+import { acceptReply, isTakenBack, keepBack, readReply, recordReply } from '../sessions/replies';
 import { isFresh, sessionsWithArrivals, subjectOfReply, takeSigned } from '../trust/keys';
 import { cutForHook, type Steps } from './outbox';
 
@@ -36,8 +36,8 @@ export function acceptSignedReplies(context: Context, sessionId: string): void {
     const record = readReply(context, reply.id);
     // The state folder, which knows what was taken, may have come back from a backup.
     if (record?.deliveredAt || record?.expiredAt) continue;
-    if (!isFresh(signed, context.now())) recordReply(context, reply, { expiredAt: iso(context.now()) });
-    else (reply.order === 'stop' ? acceptStop : acceptReply)(context, reply);
+    if (isFresh(signed, context.now())) acceptReply(context, reply);
+    else recordReply(context, reply, { expiredAt: iso(context.now()) });
   }
 }
 

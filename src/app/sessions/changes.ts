@@ -51,8 +51,8 @@ export function beginTask(context: Context, { id, cwd, task = '' }: Session): vo
 interface Comparison {
   commits: string[];
   files: ChangedFile[];
-  /** Changed too, and too large to compare. */
-  large: string[];
+  /** Those of `files`, and of the files that changed too and are too large to compare. */
+  paths: string[];
   diffsOf(paths: string[]): string[];
 }
 
@@ -61,16 +61,17 @@ function compare(context: Context, sessionId: string, note: TaskNote | undefined
   const { base } = note;
   const snapshots = snapshotsOf(context, sessionId, base.root);
   const now = snapshots.take();
+  const files = snapshots.filesBetween(base, now);
+  const large = Object.keys(now.large).filter((path) => now.large[path] !== base.large[path]);
   return {
     commits: snapshots.commitsBetween(base, now),
-    files: snapshots.filesBetween(base, now),
-    large: Object.keys(now.large).filter((path) => now.large[path] !== base.large[path]),
+    files,
+    paths: [...new Set([...files.map(({ path }) => path), ...large])],
     diffsOf: (paths) => snapshots.diffsBetween(base, now, paths),
   };
 }
 
-function summaryOf({ commits, files, large }: Comparison): Changes {
-  const paths = [...new Set([...files.map(({ path }) => path), ...large])];
+function summaryOf({ commits, files, paths }: Comparison): Changes {
   const sum = (key: 'added' | 'removed'): number => files.reduce((total, file) => total + file[key], 0);
   const names = paths.slice(0, MOST_NAMED).map((path) => redactedStart(path, 200));
   return { commits: commits.length, files: paths.length, added: sum('added'), removed: sum('removed'), names };
@@ -111,9 +112,7 @@ export function reviewOf(context: Context, sessionId: string): Review {
     const comparison = compare(context, sessionId, note);
     const shown = shownFiles(comparison);
     const isShown = new Set(shown.map(({ path }) => path));
-    const leftOut = [...new Set([...comparison.files.map(({ path }) => path), ...comparison.large])].filter(
-      (path) => !isShown.has(path),
-    );
+    const leftOut = comparison.paths.filter((path) => !isShown.has(path));
     const numberOf = numbering();
     // As a dialog is masked, so that a value which is hidden in one file is hidden in all.
     const made = shown.map((file) => ({ ...file, isMade: true }));

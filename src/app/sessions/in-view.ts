@@ -19,9 +19,9 @@ let askedAt = Number.NEGATIVE_INFINITY;
  */
 export function readWhereInView(context: Context, sessions: readonly Session[]): boolean {
   const { env, store } = context;
-  const isInPane = ({ host, pane, state, since }: Session): unknown =>
-    host === store.host && pane?.socket && (state !== 'ended' || millis(since) > context.now() - ASK_EVERY_MS);
-  const unread = sessions.filter((each) => isInPane(each) && unreadTurnsOf(each).length > 0);
+  const unread = sessions.filter(
+    (each) => each.host === store.host && each.pane?.socket && unreadTurnsOf(each).length > 0,
+  );
   if (unread.length === 0 || performance.now() < askedAt + ASK_EVERY_MS) return false;
   askedAt = performance.now();
   const sockets = new Set(unread.map(({ pane }) => pane?.socket ?? ''));

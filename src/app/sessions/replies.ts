@@ -94,7 +94,10 @@ export function recordReply(context: Context, reply: SentReply, progress: Partia
 /** Queues a reply for a session of this host. The caller must have proof that it is the person's. */
 export function acceptReply(context: Context, reply: Reply): ReplyRecord {
   saveReply(context.env, reply, 'queued');
-  return recordReply(context, reply, { acceptedAt: iso(context.now()) });
+  const record = recordReply(context, reply, { acceptedAt: iso(context.now()) });
+  // No carrier claims a stop, so a job follows it.
+  if (reply.order === 'stop') startJob(context, { type: 'wake' });
+  return record;
 }
 
 function toldStops({ env }: Context): StateFolder<string> {
@@ -109,14 +112,6 @@ export function noteStopTold(context: Context, { id }: Reply): void {
 
 export function stopToldAt(context: Context, { id }: Reply): number | undefined {
   return toldStops(context).writtenAt(id);
-}
-
-/** As `acceptReply`, with the job that carries the stop out. `isTold` where the client is ending the turn already. */
-export function acceptStop(context: Context, stop: Reply, isTold = false): ReplyRecord {
-  if (isTold) noteStopTold(context, stop);
-  const record = acceptReply(context, stop);
-  startJob(context, { type: 'wake' });
-  return record;
 }
 
 /** Keeps a reply from its session until the person sends it anyway. The caller must have taken it from the queue, or be its author. */

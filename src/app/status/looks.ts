@@ -6,7 +6,7 @@ import { by } from '../../domain/order';
 import { resolveId } from '../../domain/resolve';
 import { unreadTurnsOf, withTurnsRead } from '../../domain/sessions/conversation';
 import type { Unread } from '../../domain/sessions/roll-up';
-import { readUpTo } from '../../domain/sessions/rows';
+import { readUpTo, sessionOn } from '../../domain/sessions/rows';
 import { HOUR, iso, millis } from '../../domain/time';
 import { LOOKS } from '../../store/kinds/all';
 import { readWord, say } from '../../store/proof/proof';
@@ -56,17 +56,12 @@ export function markRead(context: Context, shown?: readonly ShownTurn[]): { read
     return row ? { row, upTo: since && millis(since) < millis(row.since) ? since : row.since } : [];
   });
   if (marked.length === 0) return { read: [] };
-  const nameOf = (host: string, id: string): string => `${host}:${id}`;
-  const fresh = new Set(marked.map(({ row }) => nameOf(row.host, row.id)));
+  const fresh = new Set(marked.map(({ row }) => sessionOn(row)));
   // A mark is of no more use once the session's own record has no such turn.
-  const kept = new Set(
-    sessions.flatMap(({ host, id, finishedAt }) =>
-      finishedAt && !fresh.has(nameOf(host, id)) ? nameOf(host, id) : [],
-    ),
-  );
+  const kept = new Set(sessions.filter((each) => each.finishedAt && !fresh.has(sessionOn(each))).map(sessionOn));
   const added = marked.map(({ row, upTo }) => ({ host: row.host, sessionId: row.id, upTo, at: iso(context.now()) }));
   changeLook(context, ({ read }) => ({
-    read: [...read.filter(({ host, sessionId }) => kept.has(nameOf(host, sessionId))), ...added],
+    read: [...read.filter(({ host, sessionId }) => kept.has(sessionOn({ host, id: sessionId }))), ...added],
   }));
   return { read: marked.map(({ row }) => row) };
 }

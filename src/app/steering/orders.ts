@@ -1,9 +1,9 @@
 import type { Reply } from '../../../schemas/reply';
 import { assertPerson } from '../../domain/caller';
-import { asNeedsError, NeedsError, Refused } from '../../domain/errors';
+import { NeedsError, Refused } from '../../domain/errors';
 import { isInProject } from '../../domain/projects';
 import { isGone, isReplyTo, type ReplyRow, whyNoResume, whyNoStop, whyNoWork } from '../../domain/sessions/replies';
-import type { SessionRow } from '../../domain/sessions/rows';
+import { type SessionRow, sessionOn } from '../../domain/sessions/rows';
 import { type NextEntry, nextEntries } from '../../domain/sessions/work';
 import { sessionName, type Told } from '../../domain/words/sessions';
 import { REPLIES } from '../../store/kinds/all';
@@ -84,7 +84,7 @@ export function handOut(context: Context, named: string, entry: string): ReplyRo
   const next = entries.find(({ digest }) => digest === entry);
   if (!next) throw new Refused('That entry is no longer the next of its queue, or was reworded.', 'Look at it again.');
   const { board, key, id, text } = next;
-  return replyToSession(context, `${session.host}:${session.id}`, text, {
+  return replyToSession(context, sessionOn(session), text, {
     question: session.question ?? '',
     entry: { board, key, id },
   });
@@ -104,7 +104,7 @@ export function tellEach<T>(
       return { ...about, reply: tell(all[at] as T), refusal: null };
     } catch (error) {
       if (!(error instanceof NeedsError)) throw error;
-      return { ...about, reply: null, refusal: asNeedsError(error).message };
+      return { ...about, reply: null, refusal: error.message };
     }
   });
   return { told };
@@ -141,10 +141,9 @@ export function replyToMany(
       `No live session is ${project ? `in ${project}` : 'listed'}.`,
       '`needs status` lists them.',
     );
-  const nameOf = ({ host, id }: Addressee): string => (host ? `${host}:${id}` : id);
   // Every gate is passed before the first write.
-  return tellEach(context, all, nameOf, (each) =>
-    replyToSession(context, nameOf(each), text, { question: each.question, now, isToMany: true }),
+  return tellEach(context, all, sessionOn, (each) =>
+    replyToSession(context, sessionOn(each), text, { question: each.question, now, isToMany: true }),
   );
 }
 

@@ -31,7 +31,6 @@ import { announce, passGate } from '../events/events';
 import { forgetShownQuestion, lastShownQuestion } from '../needs/shown';
 import {
   acceptReply,
-  acceptStop,
   asKnownHere,
   CLEAR,
   keepBack,
@@ -121,9 +120,8 @@ function replacedBy(context: Context, fleet: Fleet, session: SessionRow, text: s
 
 export function send(context: Context, reply: Reply, session: SessionRow): ReplyRecord {
   if (session.host === context.store.host) {
-    if (reply.order) return (reply.order === 'stop' ? acceptStop : acceptReply)(context, reply);
     const record = acceptReply(context, reply);
-    if (clientNamed(session.agent)?.speak) startJob(context, { type: 'wake' });
+    if (!reply.order && clientNamed(session.agent)?.speak) startJob(context, { type: 'wake' });
     return record;
   }
   const key = sealingKeyOf(context, session.host, shownReply(reply).text !== reply.text);

@@ -36,6 +36,7 @@ import {
   markWords,
   notesOn,
   recipientName,
+  replyName,
   textOfReply,
   troubleOf,
   waitWord,
@@ -333,7 +334,7 @@ function replyWords({ reply, recipient }: SubjectOf<'reply'>, now: number): Word
   const state: Fact = { text: status, tone: why ? 'danger' : 'calm' };
   const fate = fateOfReply(reply);
   return {
-    title: `Your ${reply.order ? `${reply.order} of` : 'reply to'} ${to}`,
+    title: `Your ${replyName(reply, to)}`,
     line: { state, text: cut(textOfReply(reply), MOST_IN_LINE) },
     card: {
       heading: `To ${to}`,

@@ -13,7 +13,7 @@ import type { DialogRow } from '../sessions/transitions';
 import type { Quota } from '../sessions/usage';
 import { dialogName, dialogStateWords } from '../words/dialogs';
 import { askName, type Tone } from '../words/needs';
-import { recipientName, sessionName } from '../words/sessions';
+import { recipientName, replyName, sessionName } from '../words/sessions';
 
 /** A session with what `status` leaves out of it. */
 export interface SessionView extends SessionRow {
@@ -238,6 +238,6 @@ export function nameOf({ need, content, session, reply, recipient, line }: Subje
   if (need) return askName(need);
   if (content) return dialogName(content, session?.project);
   if (session) return sessionName(session);
-  if (reply) return `your ${reply.order ? `${reply.order} of` : 'reply to'} ${recipientName(reply, recipient)}`;
+  if (reply) return `your ${replyName(reply, recipientName(reply, recipient))}`;
   return line ? `“${line.key}”` : 'this';
 }

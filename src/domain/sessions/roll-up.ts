@@ -18,7 +18,7 @@ import { rowOf } from '../text/visible';
 import { DAY, millis } from '../time';
 import { UNREAD_MEND } from '../turn-check/verdict';
 import { askName } from '../words/needs';
-import { sessionName, troubleOf, waysOn } from '../words/sessions';
+import { replyName, sessionName, troubleOf, waysOn } from '../words/sessions';
 import { type BlindSpot, blindSpot } from './causes';
 import { isStopped } from './mark';
 import { isInTurn, isReplyTo, type ReplyRow, replyRowOf, startsTurn } from './replies';
@@ -61,7 +61,7 @@ function ofSession(session: SessionRow, here: string, now: number): BlindSpot[] 
 }
 
 function blindSpotOfReply({ id, host, sessionId, status, why, heldBack, order }: ReplyRow): BlindSpot[] {
-  const about = `Your ${order ? `${order} of` : 'reply to'} session ${shortSessionId(sessionId)} on ${host}`;
+  const about = `Your ${replyName({ order }, `session ${shortSessionId(sessionId)} on ${host}`)}`;
   if (!why) return [];
   if (status === 'delivered') return [blindSpot('clear-too-late', `${about} was delivered: ${why}.`, id)];
   if (!heldBack) return [blindSpot('reply-undelivered', `${about} is undelivered: ${why}.`, id)];

@@ -295,6 +295,11 @@ export function shortSessionId(id: string): string {
   return id.length > 16 ? id.slice(-8).replace(/^-+/, '') : id;
 }
 
+/** Two hosts can have a session with the same id. */
+export function sessionOn({ host, id }: { host?: string | undefined; id: string }): string {
+  return host ? `${host}:${id}` : id;
+}
+
 /** It has failed or stalled, and is not put off. */
 export function isStuck(session: SessionRow): boolean {
   return Boolean(session.failure ?? session.stalled) && !isPutOff(session);

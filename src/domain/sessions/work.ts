@@ -1,3 +1,4 @@
+import type { Line } from '../../../schemas/board';
 import { whyNotWritable } from '../board/line';
 import { fingerprint } from '../hash';
 import { by } from '../order';
@@ -16,6 +17,11 @@ export interface NextEntry {
   digest: string;
 }
 
+/** Whether the person may give an entry of this queue to a session on `host`. */
+export function mayHandOut(line: Pick<Line, 'key' | 'whose' | 'popOn'>, host: string): boolean {
+  return !whyNotWritable(line, 'user') && (!line.popOn || line.popOn === host);
+}
+
 /** For each queue, the first entry that is on its way to no other session. A queue that is named for the project is first. */
 export function nextEntries(
   { board: lines, replies }: Pick<Status, 'board' | 'replies'>,
@@ -28,7 +34,7 @@ export function nextEntries(
   const isOwn = ({ board, key }: NextEntry): boolean =>
     [board, key].map(projectKey).includes(projectKey(session.project));
   return lines
-    .filter((line) => !whyNotWritable(line, 'user') && (line.popOn || session.host) === session.host)
+    .filter((line) => mayHandOut(line, session.host))
     .flatMap(({ board, key, entries }) => {
       const next = entries?.find(({ id }) => !given.has(id));
       return next ? { board, key, ...next, digest: fingerprint([board, key, next]) } : [];

@@ -205,6 +205,11 @@ export function fateOfReply({ status, why, heldBack, host, order, when, notBefor
   return `Your reply is on its way. Its session takes it ${moment}.`;
 }
 
+/** What a reply, a stop or a resume is called, after "your". */
+export function replyName({ order }: Pick<ReplyRow, 'order'>, recipient: string): string {
+  return `${order ? `${order} of` : 'reply to'} ${recipient}`;
+}
+
 /** What a list shows of a reply, a stop or a resume. */
 export function textOfReply({ order, text }: ReplyRow): string {
   return order ? `${order === 'stop' ? 'Stop' : 'Resume'}${text && `: ${text}`}` : text;
