@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { filled, storedEnum, time } from './fields';
+import { checkoutSchema } from './need';
 import { stampFields } from './stamp';
 
 export const DIALOG_ID = 'd-[0-9a-f]{24}';
@@ -51,7 +52,12 @@ const contentSchema = z.lazy(() =>
     type: storedEnum(DIALOG_TYPES),
     tool: z.string(),
     cwd: z.string(),
+    /** Its session's project, and the checkout that it works in. */
+    project: text,
+    checkout: z.optional(checkoutSchema),
     command: text,
+    /** It asks for one command or one call of an MCP tool, and for nothing more, such as to leave the sandbox. */
+    rulesApply: z.optional(storedEnum(['command', 'tool'])),
     /** `leadsTo` is the file that is changed, where a symbolic link makes that another than `path`. */
     files: z.optional(z.array(z.looseObject({ path: z.string(), diff: z.string(), leadsTo: text }))),
     plan: text,
@@ -99,11 +105,13 @@ export type DialogAnswer = z.infer<typeof answerSchema>;
 const outcomeSchema = z.lazy(() =>
   z.looseObject({
     /** `pane` also stands for a dialog that ended with its turn or its session. */
-    by: storedEnum(['inbox', 'pane']),
+    by: storedEnum(['inbox', 'pane', 'rule']),
     at: time,
     /** The answer from the inbox and the host that gave it. With `by: pane`, it came too late. */
     answer: z.optional(answerSchema),
     from: text,
+    /** The words of each rule that it took. */
+    rules: z.optional(z.array(z.string())),
   }),
 );
 export type DialogOutcome = z.infer<typeof outcomeSchema>;
@@ -119,7 +127,7 @@ export const dialogSchema = z.lazy(() =>
     /** Tells this dialog from a later one that looks the same. */
     nonce: z.string(),
     content: contentSchema,
-    /** Its session's project. */
+    /** Release 1.1 has the project here, where the id does not cover it. */
     project: text,
     outcome: z.optional(outcomeSchema),
     ...stampFields,

@@ -13,6 +13,8 @@ export const EVENT_TYPES = [
   'agent.waiting',
   'agent.substate',
   'dialog.answered',
+  'rule.added',
+  'rule.removed',
   'session.replied',
   'session.stopped',
   'session.resumed',

@@ -32,6 +32,8 @@ export const LIMITS = {
   diffBytes: MIB,
   diffLines: 10_000,
   titleCharacters: 80,
+  rulesAtOnce: 500,
+  ruleDays: 365,
   subStates: 6,
   subStateName: 40,
   subStateDescription: 300,

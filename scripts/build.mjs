@@ -28,8 +28,8 @@ const HOOK = 'src/faces/hook/main.ts';
 const CLI = 'src/faces/cli/main.ts';
 
 /** The packages and folders that a bundle must not contain. */
-const ONLY_FOR_SERVERS = ['@modelcontextprotocol', 'hono', 'uqr'];
-const NOT_EVERYDAY = [...ONLY_FOR_SERVERS, 'src/app/operations', 'src/faces/tui'];
+const ONLY_FOR_SERVERS = ['@modelcontextprotocol', 'hono'];
+const NOT_EVERYDAY = [...ONLY_FOR_SERVERS, 'uqr', 'src/app/operations', 'src/faces/tui'];
 
 /** commander loads `child_process` for a feature that we never use. */
 const lazyChildProcess = {
@@ -44,11 +44,11 @@ const lazyChildProcess = {
   },
 };
 
-/** `ws` has a bundle of its own, which only a process that talks to Codex's daemon loads. */
-const wsApart = {
-  name: 'ws-apart',
+/** These have bundles of their own: `ws` is loaded only to talk to Codex's daemon, and `unbash` only to try a rule. */
+const librariesApart = {
+  name: 'libraries-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^ws$/ }, () => ({ path: './ws.js', external: true }));
+    bundler.onResolve({ filter: /^(ws|unbash)$/ }, ({ path }) => ({ path: `./${path}.js`, external: true }));
   },
 };
 
@@ -96,7 +96,7 @@ async function hookBundles() {
 /** Stops the build where a bundle contains what it must not, or would look for something at run time that is not there. */
 function check(name, code, { inputs, imports }, { forbids, hasSetup }) {
   const isForbidden = (file) => forbids.some((part) => `/${file}`.includes(`/${part}/`));
-  const isThere = ({ path }) => isBuiltin(path) || path === './ws.js' || path.startsWith('later:');
+  const isThere = ({ path }) => isBuiltin(path) || /^\.\/(ws|unbash)\.js$/.test(path) || path.startsWith('later:');
   const problems = [
     ...Object.keys(inputs)
       .filter(isForbidden)
@@ -130,7 +130,7 @@ async function bundle(entry, { forbids = [], hasSetup = false, plugins = [], ...
     write: false,
     metafile: true,
     ...options,
-    plugins: [wsApart, lazyChildProcess, withoutAjv, ...plugins],
+    plugins: [librariesApart, lazyChildProcess, withoutAjv, ...plugins],
   });
   const [[{ text }], [output]] = [outputFiles, Object.values(metafile.outputs)];
   check(entry ?? "the hook's later parts", text, output, { forbids, hasSetup });
@@ -164,6 +164,7 @@ const bundles = {
   'dist/ws.js': await bundle('node_modules/ws/lib/websocket.js', {
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   }),
+  'dist/unbash.js': await bundle('node_modules/unbash/dist/parser.js', { minifyIdentifiers: true }),
   'dist/codex-threads.js': await bundle('src/clients/codex/threads-worker.ts'),
 };
 const PAGE = 'src/faces/web/page';

@@ -11,6 +11,7 @@ import { askSchema, needSchema } from '../schemas/need';
 import { pictureSchema } from '../schemas/picture';
 import { replySchema } from '../schemas/reply';
 import { reviewSchema } from '../schemas/review';
+import { ruleSchema, tallySchema } from '../schemas/rule';
 import { rulingSchema } from '../schemas/ruling';
 import { seenSchema } from '../schemas/seen';
 import { sessionSchema } from '../schemas/session';
@@ -40,6 +41,8 @@ const SHAPES: [name: string, shape: z.ZodMiniType, title: string][] = [
   ['presence', presenceSchema, 'Whether the person is away: presence/person.json in a store'],
   ['seen', seenSchema, 'The defaults that the person has looked at: seen/<name>.json in a store'],
   ['look', lookSchema, 'The turns and failures that the person has seen: looks/<name>.json in a store'],
+  ['rule', ruleSchema, 'A standing rule: rules/<id>.json in a store'],
+  ['tally', tallySchema, 'How often the rules have answered on one host: tallies/<name>.json in a store'],
   ['review', reviewSchema, "A session's changes, sealed for the host that asked: reviews/<name>.json in a store"],
   ['key', hostKeySchema, "A host's public key: keys/<name>.json in a store"],
   ['signed', signedSchema, 'An answer or a reply for another host: signed/<id>.json in a store'],

@@ -1,6 +1,6 @@
 import type { Side } from '../schemas/board';
 import type { History, HistoryFilter } from './app/history/history';
-import { DIALOGS } from './app/operations/answering';
+import { DIALOGS, RULES } from './app/operations/answering';
 import { boardMethods } from './app/operations/board';
 import { knownOptions } from './app/operations/operation';
 import { HISTORY, STATUS } from './app/operations/overview';
@@ -32,12 +32,14 @@ export type { RevisionGuard, Waiting } from './app/operations/operation';
 export type { Acted, ItemView } from './app/operations/overview';
 export type { SnoozeOptions } from './app/status/put-off';
 export type { SetView } from './app/substates/read';
+export type { AddedRules, RuleRow } from './domain/allow/rule';
 export type { Item } from './domain/board/line';
 export type { AnswerInput } from './domain/dialogs/answer';
 export type { DialogView } from './domain/dialogs/view';
 export type { ErrorCode, NeedsError, Problem } from './domain/errors';
 export { Refused } from './domain/errors';
 export type { HistoryEntry } from './domain/history/entries';
+export type { AnsweredSame } from './domain/inbox/actions/dialogs';
 export type { LeftOut, RuledMany } from './domain/inbox/actions/marked';
 export type { SessionView } from './domain/inbox/subject';
 export type { PictureFile, PictureView } from './domain/needs/attachments';
@@ -65,6 +67,7 @@ export type Unreadable = History['unreadable'][number];
 
 export interface Needs extends Methods<typeof NEEDS> {}
 export interface Dialogs extends Methods<typeof DIALOGS> {}
+export interface Rules extends Methods<typeof RULES> {}
 export interface Sessions extends Methods<typeof SESSIONS> {}
 export interface Replies extends Methods<typeof REPLIES> {}
 export interface SubStates extends ReturnType<typeof substateMethods> {}
@@ -75,6 +78,7 @@ export interface NeedsStore {
   readonly dir: string;
   readonly needs: Needs;
   readonly dialogs: Dialogs;
+  readonly rules: Rules;
   readonly sessions: Sessions;
   readonly replies: Replies;
   readonly items: Methods<typeof ITEMS>;
@@ -99,6 +103,7 @@ export function openStore(dir?: string): NeedsStore {
     dir: root,
     needs: methodsOf(NEEDS, run),
     dialogs: methodsOf(DIALOGS, run),
+    rules: methodsOf(RULES, run),
     sessions: methodsOf(SESSIONS, run),
     replies: methodsOf(REPLIES, run),
     items: methodsOf(ITEMS, run),

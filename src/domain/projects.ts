@@ -53,11 +53,11 @@ function namesOf({ cwd, checkout }: Place): string[] {
   return [projectName(checkout), ...(checkout.remotes ?? []).map(lastPart)].map((name) => name.toLowerCase());
 }
 
-function hostedRemotes({ remotes = [] }: Checkout): string[] {
+export function hostedRemotes({ remotes = [] }: Checkout): string[] {
   return remotes.filter((remote) => !remote.startsWith('/'));
 }
 
-function isWithin(path: string, folder: string): boolean {
+export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(`${folder}/`);
 }
 

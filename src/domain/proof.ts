@@ -1,7 +1,7 @@
 import { shellWord } from './text/shell-words';
 
 /** Why a record that claims to be the person's does not count as theirs on this host. */
-export type Doubt = 'no-receipt' | 'unsigned' | 'untrusted' | 'bad-signature' | 'other-need';
+export type Doubt = 'no-receipt' | 'unsigned' | 'untrusted' | 'bad-signature' | 'other-need' | 'replaced';
 
 /** Something that is stored as the person's, and that this host cannot verify. */
 export interface Unverified {
@@ -45,6 +45,7 @@ export function unverifiedOf(what: string, host: string, doubt: Doubt, again: st
     untrusted: `it is signed as ${hostWord(host)}, which this host does not trust`,
     'bad-signature': `its signature is not that of ${hostWord(host)}`,
     'other-need': "it was made before the need's time of creation was changed",
+    replaced: 'you have replaced or removed it since',
   }[doubt];
   return { what, host: hostWord(host), why, mend: doubt === 'untrusted' ? trustCommand(host) : again };
 }

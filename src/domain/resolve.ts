@@ -15,6 +15,7 @@ const KINDS = {
   need: { plural: 'needs', least: 1, whereListed: '`needs list --all` shows every id.' },
   session: { plural: 'sessions', least: 1, whereListed: '`needs status` shows them.' },
   dialog: { plural: 'dialogs', least: 4, whereListed: '`needs status` shows the open ones.' },
+  rule: { plural: 'rules', least: 2, whereListed: '`needs allow list` shows them.' },
   reply: { plural: 'replies', least: 4, whereListed: '`needs status` shows them.' },
 };
 type Kind = keyof typeof KINDS;

@@ -2,6 +2,7 @@
 // that it gave, and both screens show those that had no effect until the person closes them.
 import type { DialogAnswer, DialogOutcome } from '../../../schemas/dialog';
 import type { AnswerInput } from '../../domain/dialogs/answer';
+import { wasTaken } from '../../domain/dialogs/content';
 import type { DialogView } from '../../domain/dialogs/view';
 import { orNothing } from '../../domain/errors';
 import { DAY } from '../../domain/time';
@@ -18,7 +19,7 @@ function followed({ env }: Context): StateFolder<Decision> {
 
 /** An allow that its client took is final. Any other answer may yet turn out to have been too late. */
 function isFinal(outcome: DialogOutcome | null | undefined): boolean {
-  return outcome?.by === 'inbox' && outcome.answer?.decision === 'allow' && !outcome.answer.picks;
+  return wasTaken(outcome) && outcome?.answer?.decision === 'allow' && !outcome.answer.picks;
 }
 
 /** A denial is remembered also where it is refused because the dialog has just ended. */

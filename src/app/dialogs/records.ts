@@ -11,6 +11,7 @@ import { HOUR, iso, millis } from '../../domain/time';
 import { DIALOGS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
 import { unreadableError, update, withCollection } from '../../store/records/update';
+import { checkoutOf, projectAndBranch } from '../../system/programs/git';
 import { StateFolder } from '../../system/state/folder';
 import { crypto } from '../../system/state/keys';
 import type { Context } from '../context/context';
@@ -68,20 +69,20 @@ export function exactTextOf(context: Context, dialogId: string): DialogContent |
 export function withContext(context: Context, content: DialogContent, said: string | undefined): DialogContent {
   const { sessionId } = context.caller;
   const task = notedTask(context, sessionId)?.task ?? readSession(context, sessionId)?.task;
-  return { ...content, task, said: said && keptMessage(said, LIMITS.exchangeBytes) };
+  const checkout = checkoutOf(context.caller.cwd);
+  const { project } = projectAndBranch(checkout);
+  return { ...content, project, checkout, task, said: said && keptMessage(said, LIMITS.exchangeBytes) };
 }
 
 /** How long a denial is pointed out, where the same thing is asked again in its project. */
 const DENIAL_COUNTS_FOR = HOUR;
-
-type Asked = Pick<DialogRecord, 'content' | 'project'>;
 
 function denials({ env }: Context): StateFolder<string> {
   return new StateFolder(env, 'denials');
 }
 
 /** A description is the agent's own, and changes when it tries again. */
-function denialName({ project, content: { tool, command, files, plan, questions, details = [] } }: Asked): string {
+function denialName({ project, tool, command, files, plan, questions, details = [] }: DialogContent): string {
   return fingerprint([
     project,
     tool,
@@ -89,7 +90,7 @@ function denialName({ project, content: { tool, command, files, plan, questions,
   ]);
 }
 
-export function deniedAt(context: Context, asked: Asked): string | undefined {
+export function deniedAt(context: Context, asked: DialogContent): string | undefined {
   const at = orNothing(() => denials(context).read(denialName(asked)));
   return millis(at) > context.now() - DENIAL_COUNTS_FOR ? at : undefined;
 }
@@ -99,8 +100,10 @@ export function noteAnswer(context: Context, record: DialogRecord, decision: str
   noteDialogStances(context, record.id, exact, decision);
   orNothing(() => {
     const notes = denials(context);
-    notes.expire(({ mtimeMs }, name) => name === denialName(record) || mtimeMs < context.now() - DENIAL_COUNTS_FOR);
-    if (decision === 'deny') notes.write(denialName(record), iso(context.now()));
+    notes.expire(
+      ({ mtimeMs }, name) => name === denialName(record.content) || mtimeMs < context.now() - DENIAL_COUNTS_FOR,
+    );
+    if (decision === 'deny') notes.write(denialName(record.content), iso(context.now()));
   });
 }
 
@@ -120,7 +123,7 @@ export function findDialog(context: Context, text: string): DialogRecord {
 export function recordOutcome(
   context: Context,
   id: string,
-  outcome: Pick<DialogOutcome, 'by' | 'answer' | 'from'>,
+  outcome: Pick<DialogOutcome, 'by' | 'answer' | 'from' | 'rules'>,
   correcting = false,
 ): DialogRecord | undefined {
   let ended: DialogRecord | undefined;
@@ -133,11 +136,14 @@ export function recordOutcome(
     }),
   );
   if (ended?.content.masked) orNothing(() => exactTexts(context).remove(`${id}.json`));
-  if (!ended?.outcome?.answer) return ended;
-  const { sessionId, content } = ended;
-  const { decision } = ended.outcome.answer;
-  announce(context, 'dialog.answered', { id, sessionId, dialog: content.type, decision, by: outcome.by });
+  if (ended) announceAnswer(context, ended);
   return ended;
+}
+
+export function announceAnswer(context: Context, { id, sessionId, content, outcome }: DialogRecord): void {
+  const { answer, by } = outcome ?? {};
+  if (answer)
+    announce(context, 'dialog.answered', { id, sessionId, dialog: content.type, decision: answer.decision, by });
 }
 
 /** Keeps the dialogs' records in step with their session's. */

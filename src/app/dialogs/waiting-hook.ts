@@ -1,7 +1,9 @@
 import { type FSWatcher, watch } from 'node:fs';
-import type { DialogAnswer, DialogContent, DialogRecord } from '../../../schemas/dialog';
+import type { DialogAnswer, DialogContent, DialogOutcome, DialogRecord } from '../../../schemas/dialog';
+import type { Rule } from '../../../schemas/rule';
 import type { Session } from '../../../schemas/session';
 import { type Client, type ClientDialog, DialogEnded, type LinkedDialog } from '../../clients/client';
+import { ruleText } from '../../domain/allow/rule';
 import { assertPerson } from '../../domain/caller';
 import { checkedAnswer, relabelled } from '../../domain/dialogs/answer';
 import { dialogIdOf, excerptOf, FORM_KEY_VARIABLE, isTooLarge, startOf } from '../../domain/dialogs/content';
@@ -19,18 +21,29 @@ import {
 import { numbering } from '../../domain/text/secrets';
 import { DAY, iso, MINUTE } from '../../domain/time';
 import { ensureFolder } from '../../store/files/write';
-import { DIALOGS, PRESENCE, SIGNED } from '../../store/kinds/all';
+import { DIALOGS, PRESENCE, RULES, SIGNED } from '../../store/kinds/all';
 import { readWord, say } from '../../store/proof/proof';
 import { create, firstVersion, withCollection } from '../../store/records/update';
 import { uniqueWord } from '../../system/files/atomic-write';
 import { pathOf } from '../../system/files/rooted-files';
-import { checkoutOf, projectAndBranch } from '../../system/programs/git';
+import { countAnswer, ruleFinder } from '../allow/standing';
 import type { Context } from '../context/context';
+import { passGate } from '../events/events';
 import { dialogsOnScreen } from '../sessions/probe';
 import { peekSession, readSession } from '../sessions/records';
 import { acceptReply, newReply, noteStopTold } from '../sessions/replies';
 import { Handoff, takeAnswer } from './handoff';
-import { deniedAt, keepExactText, keyedDigest, keyedDigests, keyedHasher, noteAnswer, recordOutcome } from './records';
+import {
+  announceAnswer,
+  deniedAt,
+  keepExactText,
+  keyedDigest,
+  keyedDigests,
+  keyedHasher,
+  noteAnswer,
+  recordOutcome,
+  withContext,
+} from './records';
 
 export function awayOf({ store }: Context): { away: boolean; unverified?: Unverified } {
   const { record, doubted } = readWord(store, PRESENCE, PRESENCE.name);
@@ -89,13 +102,76 @@ export function describedDialog(context: Context, announced: Dialog, exact: Dial
   return { ...announced, ...excerptOf(content), ...(hidesText && keyedDigests(context, announced)) };
 }
 
-function whyNotWaiting(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
+/** Why this hook can give no answer at all. */
+function whyNotAnswering(context: Context, client: Client, asked: ClientDialog, mayWait: boolean): string | undefined {
   if (!asked.respond) return asked.whyNot ?? `${client.title} offers no way to answer it from outside`;
   if (!mayWait)
     return `its hook does not wait for answers; run \`needs setup ${client.name}\` on ${context.store.host}`;
   if (new Handoff(context.env, '').folder.path.startsWith(`${context.store.root}/`))
     return 'the state folder lies inside the store, where an agent could write the answer';
-  return mayNotHide(context, asked) ? WOULD_HIDE_IT : undefined;
+  return undefined;
+}
+
+/** Nothing where the store cannot be written. */
+function storeDialog(context: Context, exact: DialogContent, outcome?: DialogOutcome): DialogRecord | undefined {
+  const { store, caller } = context;
+  const now = context.now();
+  const stored = storable(context, exact);
+  const content = { ...stored, deniedAt: deniedAt(context, stored) };
+  const fields = { host: store.host, sessionId: caller.sessionId, since: iso(now), nonce: uniqueWord(), content };
+  const id = dialogIdOf(fields);
+  const record = firstVersion<DialogRecord>(store, { id, ...fields, outcome }, { by: 'agent', now });
+  return orNothing(() => create(store, DIALOGS, id, record)) ? record : undefined;
+}
+
+const ALLOW: DialogAnswer = { decision: 'allow', note: '' };
+
+/** The person's `before:` hooks have their say on a rule's answer too. It throws where one refuses. */
+function passRuleGate(context: Context, id: string | null): void {
+  const { sessionId } = context.caller;
+  passGate(context, 'before:dialog.answer', () => ({
+    id,
+    sessionId,
+    dialog: 'permission',
+    decision: 'allow',
+    by: 'rule',
+  }));
+}
+
+function ruleOutcome(rules: readonly Rule[]): Pick<DialogOutcome, 'by' | 'answer' | 'rules'> {
+  return { by: 'rule', answer: ALLOW, rules: rules.map(({ words }) => ruleText(words)) };
+}
+
+/**
+ * Allows a new dialog that the person's rules cover, so that its session never shows as waiting. It gives the dialog
+ * back where it is still open. The answer is recorded first: none may be missing from the history.
+ */
+export async function answerByRule(
+  context: Context,
+  client: Client,
+  asked: ClientDialog,
+  print: (text: string) => void,
+): Promise<ClientDialog | undefined> {
+  if (whyNotAnswering(context, client, asked, true)) return asked;
+  const content = withContext(context, asked.content, '');
+  const rules = orNothing(ruleFinder(context, content));
+  const record =
+    rules &&
+    orNothing(() => {
+      passRuleGate(context, null);
+      return storeDialog(context, content, { ...ruleOutcome(rules), at: iso(context.now()) });
+    });
+  if (!rules || !record) return asked;
+  try {
+    asked.onWaiting?.();
+    print((await asked.respond?.(ALLOW)) ?? '');
+  } catch (error) {
+    recordOutcome(context, record.id, { by: 'pane' }, true);
+    return error instanceof DialogEnded ? undefined : { content: asked.content, whyNot: messageOf(error) };
+  }
+  announceAnswer(context, record);
+  countAnswer(context, rules);
+  return undefined;
 }
 
 /** Stores all that a described dialog asks. It gives `awaited` where this process is to wait for the answer. */
@@ -106,19 +182,14 @@ export function openDialog(
   asked: ClientDialog,
   mayWait: boolean,
 ): { dialog: Dialog; awaited?: DialogRecord } {
-  const { store, caller } = context;
-  const why = whyNotWaiting(context, client, asked, mayWait);
-  const open = why ? dialogsOf(readSession(context, caller.sessionId) ?? {}) : [];
+  const why =
+    whyNotAnswering(context, client, asked, mayWait) ?? (mayNotHide(context, asked) ? WOULD_HIDE_IT : undefined);
+  const open = why ? dialogsOf(readSession(context, context.caller.sessionId) ?? {}) : [];
   if (open.some((each) => each.id && isSameDialog(each, announced))) return { dialog: announced };
-  const now = context.now();
-  const { project } = projectAndBranch(checkoutOf(caller.cwd));
-  const stored = storable(context, asked.content);
-  const content = { ...stored, deniedAt: deniedAt(context, { content: stored, project }) };
-  const fields = { host: store.host, sessionId: caller.sessionId, since: iso(now), nonce: uniqueWord(), content };
-  const id = dialogIdOf(fields);
-  const record = firstVersion<DialogRecord>(store, { id, ...fields, project }, { by: 'agent', now });
+  const record = storeDialog(context, asked.content);
   // The wait itself must be recorded even where its content cannot be.
-  if (!orNothing(() => create(store, DIALOGS, id, record))) return { dialog: announced };
+  if (!record) return { dialog: announced };
+  const { id, content } = record;
   if (content.masked) keepExactText(context, id, asked.content);
   const dialog = { ...announced, id };
   if (why) return { dialog: { ...dialog, whyNotHeld: why } };
@@ -144,7 +215,7 @@ interface WaitingHook {
   report(event: SessionEvent): void;
 }
 
-type Ending = { answer: DialogAnswer; from: string } | { released: string } | { closed: true };
+type Ending = { answer: DialogAnswer; from: string; rules?: Rule[] } | { released: string } | { closed: true };
 
 /** Whether the dialog is still on its session's screen, as far as the record and the client's live status show. */
 function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean {
@@ -156,12 +227,19 @@ function isStillOpen(context: Context, { id, sessionId }: DialogRecord): boolean
 
 function awaitEnding(context: Context, { record, asked }: WaitingHook): Promise<Ending> {
   const handoff = new Handoff(context.env, record.id);
-  orNothing(() => ensureFolder(context.store, SIGNED.folder));
+  const folders = [SIGNED, ...(asked.content.rulesApply ? [RULES] : [])].map(({ folder }) => folder);
+  for (const folder of folders) orNothing(() => ensureFolder(context.store, folder));
   const parent = process.ppid;
   const until = context.now() + WAIT_FOR_MS;
+  const findRules = ruleFinder(context, asked.content);
+  const byRule = (): Ending | undefined => {
+    const rules = findRules();
+    if (rules) passRuleGate(context, record.id);
+    return rules && { answer: ALLOW, from: context.store.host, rules };
+  };
   const offered = (): Ending | undefined => {
     const answer = handoff.take();
-    return answer ? { answer, from: context.store.host } : takeAnswer(context, record.id);
+    return answer ? { answer, from: context.store.host } : (takeAnswer(context, record.id) ?? orNothing(byRule));
   };
   const otherEnding = (): Ending | undefined => {
     if (process.ppid !== parent || !isStillOpen(context, record)) return { closed: true };
@@ -180,7 +258,7 @@ function awaitEnding(context: Context, { record, asked }: WaitingHook): Promise<
       resolve(ending);
     };
     const timer = setInterval(() => check(() => offered() ?? otherEnding()), CHECK_EVERY_MS);
-    const watchers = [handoff.folder.path, pathOf(context.store, SIGNED.folder)].flatMap(
+    const watchers = [handoff.folder.path, ...folders.map((folder) => pathOf(context.store, folder))].flatMap(
       (folder): FSWatcher[] => orNothing(() => [watch(folder, () => check(offered)).on('error', () => {})]) ?? [],
     );
     // A client ends its hook after a No or Esc in the pane, but so may anybody, with the dialog still up.
@@ -220,15 +298,16 @@ async function respond(context: Context, hook: WaitingHook, answer: DialogAnswer
 function recordAnswer(
   context: Context,
   hook: WaitingHook,
-  { from, turn }: { from: string; turn: string | undefined },
+  { from, turn, rules }: { from: string; turn: string | undefined; rules: Rule[] | undefined },
   exact: DialogAnswer,
   stored: DialogAnswer,
 ): void {
   const { id, host, sessionId, content } = hook.record;
   const { decision, note, picks } = exact;
   // The client goes on at once, so its next hook may already have recorded this as answered in the pane.
-  recordOutcome(context, id, { by: 'inbox', from, answer: stored }, true);
-  noteAnswer(context, hook.record, decision, hook.asked.content);
+  recordOutcome(context, id, rules ? ruleOutcome(rules) : { by: 'inbox', from, answer: stored }, true);
+  if (rules) orNothing(() => countAnswer(context, rules));
+  else noteAnswer(context, hook.record, decision, hook.asked.content);
   const denied = decision === 'deny';
   const said = { host, sessionId, from, text: note, masked: stored.note };
   if (exact.stop) {
@@ -254,14 +333,14 @@ export async function awaitAnswer(context: Context, hook: WaitingHook): Promise<
     const ending = await awaitEnding(context, hook);
     if ('closed' in ending) return hook.report({ type: 'dialog-closed', id });
     if ('released' in ending) return hook.report({ type: 'dialog-released', id, why: ending.released });
-    const { answer, from } = ending;
+    const { answer, from, rules } = ending;
     const turn = answer.stop ? peekSession(context, hook.record.sessionId)?.turn : undefined;
     refusal = await respond(context, hook, answer);
     if (refusal && refusal !== PANE_WAS_FIRST) return hook.report({ type: 'dialog-released', id, why: refusal });
     const exact = withTrueLabels(hook, answer);
     const stored = maskedAnswer(content.tooLarge ? content : hook.asked.content, exact, tagging(context));
-    if (!refusal) return recordAnswer(context, hook, { from, turn }, exact, stored);
-    recordOutcome(context, id, { by: 'pane', from, answer: stored });
+    if (!refusal) return recordAnswer(context, hook, { from, turn, rules }, exact, stored);
+    recordOutcome(context, id, rules ? { by: 'pane' } : { by: 'pane', from, answer: stored });
     hook.report({ type: 'dialog-closed', id });
   } finally {
     new Handoff(context.env, id).close(refusal);

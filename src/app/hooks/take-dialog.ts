@@ -5,7 +5,7 @@ import { type Dialog, dialogsOf, isSameCall, type SessionEvent } from '../../dom
 import type { Context } from '../context/context';
 import { type Job, startJob } from '../context/jobs';
 import { withContext } from '../dialogs/records';
-import { awaitAnswer, describedDialog, openDialog } from '../dialogs/waiting-hook';
+import { answerByRule, awaitAnswer, describedDialog, openDialog } from '../dialogs/waiting-hook';
 import { readSession } from '../sessions/records';
 import { hookContext, recordAndFollow } from './take-event';
 
@@ -43,8 +43,10 @@ export async function takeDialog(
   payload: Payload,
   print?: (text: string) => void,
 ): Promise<void> {
-  const described = describedDialog(context, announced, asked.content);
-  if (!asked.link) return takeDescribedDialog(context, client, described, asked, payload, print);
+  const open = print && asked.content.rulesApply ? await answerByRule(context, client, asked, print) : asked;
+  if (!open) return;
+  const described = describedDialog(context, announced, open.content);
+  if (!open.link) return takeDescribedDialog(context, client, described, open, payload, print);
   recordAndFollow(context, client, { type: 'dialog', dialog: { ...described, whyNotHeld: 'it is still being read' } });
   startJob(context, { type: 'dialog', agent: client.name, payload });
 }

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { LIMITS } from '../../../schemas/limits';
-import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
+import { errnoOf, messageOf, NeedsError, orNothing } from '../../domain/errors';
 import { TOO_LARGE } from '../../domain/evidence/patch';
+import { isMapping } from '../../domain/shape/values';
 import { redact } from '../../domain/text/secrets';
 import { readYaml } from '../../store/codec/read-yaml';
 import { decodeText, readAtMost } from '../../system/files/read';
@@ -57,4 +58,16 @@ export class Inputs {
       throw new NeedsError('usage', redact(`${name} ${reason}.`), hint);
     }
   }
+}
+
+/** The objects of a text in JSON Lines, each of which must have text under `key`. Blank lines are skipped. */
+export function linesWith<Key extends string>(key: Key, jsonLines: string): (Record<Key, string> & { line: number })[] {
+  return jsonLines.split('\n').flatMap((json, index) => {
+    if (json.trim() === '') return [];
+    const value: unknown = orNothing(() => JSON.parse(json));
+    if (isMapping(value) && typeof value[key] === 'string')
+      return { ...(value as Record<Key, string>), line: index + 1 };
+    const message = `Line ${index + 1} is not a JSON object with a "${key}".`;
+    throw new NeedsError('usage', message, `Write one {"${key}": "…"} on each line.`);
+  });
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { AskChange } from '../../../schemas/need';
 import type { Seen } from '../../../schemas/seen';
 import { assertPerson } from '../../domain/caller';
+import { groupsAmong, type Member } from '../../domain/dialogs/same';
 import { orNothing } from '../../domain/errors';
 import { fingerprint } from '../../domain/hash';
 import { firstIdOf } from '../../domain/needs/ids';
@@ -83,9 +84,21 @@ function nameOf({ host, id }: ShownSession): string {
 }
 
 /** For a command that the person ran in order to read these. */
-export function noteShown(context: Context, needs: readonly ShownNeed[], sessions: readonly ShownSession[] = []): void {
+export function noteShown(context: Context, needs: readonly ShownNeed[], sessions: readonly SessionRow[] = []): void {
   if (context.caller.role !== 'person') return;
   record(context, [...needEntries(needs), ...sessions.map((row): Entry => [nameOf(row), row.question ?? NOTHING])]);
+  noteGroupsShown(context, [...groupsAmong(sessions).values()]);
+}
+
+/** Which identical dialogs were shown as one, for `answer --same`. */
+export function noteGroupsShown(context: Context, groups: readonly Member[][]): void {
+  const entryOf = (members: Member[]): Entry[] =>
+    members.slice(0, 1).map(({ dialog }) => [`same ${dialog.group}`, members.map((each) => each.dialog.id).join(' ')]);
+  if (context.caller.role === 'person') record(context, groups.flatMap(entryOf));
+}
+
+export function lastShownGroup(context: Context, group: string): string[] {
+  return versionIn(readShown(context), `same ${group}`)?.split(' ') ?? [];
 }
 
 /** For one session that the person has opened. It also records that the session had asked nothing. */

@@ -1,9 +1,11 @@
-// The operations by which the person answers what waits: a need or a dialog.
+// The operations by which the person answers what waits: a need or a dialog, by hand or by a rule.
 import * as z from 'zod/mini';
 import { type AnswerInput, answerInputSchema } from '../../domain/dialogs/answer';
 import { type Answer, answerFields } from '../../domain/rulings/decide';
 import { checkedArguments } from '../../domain/shape/validate';
+import { addRules, checkCommands, listRules, type RuleOptions, removeRule, withSuggestions } from '../allow/rules';
 import { answerAndFollow, closeLostAnswer, lostAnswers } from '../dialogs/lost-answers';
+import { answerSame } from '../dialogs/same';
 import { revealDialog, showDialog } from '../dialogs/show';
 import { isAway, setAway } from '../dialogs/waiting-hook';
 import { holdNeed, ruleOnNeed, ruleRecommended } from '../needs/rule';
@@ -94,7 +96,7 @@ export const RULING = {
 export const DIALOGS = {
   show: operation({
     input: byId,
-    run: (context, { id }) => showDialog(context, id),
+    run: (context, { id }) => withSuggestions(context, showDialog(context, id)),
     route: { at: 'GET /dialogs/:id' },
   }),
 
@@ -116,6 +118,14 @@ export const DIALOGS = {
       call({ id }, checkedArguments(answerInputSchema, typeof answer === 'string' ? { decision: answer } : answer)),
   }),
 
+  /** One answer for a permission and the identical ones in `shown`; without that, those that `status` last showed with it. */
+  answerSame: operation({
+    input: z.extend(byId, { decision: z.string(), note: text, stop: flag, shown: z.optional(z.array(z.string())) }),
+    who: { person: 'answer a dialog' },
+    run: (context, { id, shown, ...answer }) => answerSame(context, id, answer, shown),
+    route: { at: 'POST /dialogs/:id/answer-same' },
+  }),
+
   /** Whether the person is away from the panes. With an argument, it sets that first. */
   away: operation({
     input: z.strictObject({ away: z.boolean() }),
@@ -123,6 +133,35 @@ export const DIALOGS = {
     run: (context, { away }) => setAway(context, away),
     route: { at: 'POST /away' },
     method: (call, run) => (isOn?: boolean) => (isOn === undefined ? run(isAway) : call({ away: isOn }).away),
+  }),
+};
+
+/** The person's standing rules. */
+export const RULES = {
+  list: operation({ input: nothing, run: listRules, route: { at: 'GET /rules' } }),
+
+  /** Each of `words` is one rule. They are for `project`, or for that of `dialog`, or else for the present one. */
+  add: operation({
+    input: z.strictObject({ words: z.array(z.string()), project: text, for: text, dialog: text }),
+    who: { person: 'add a rule' },
+    run: (context, { words, dialog, ...options }) =>
+      addRules(context, words, options, dialog === undefined ? undefined : showDialog(context, dialog)),
+    route: { at: 'POST /rules' },
+    method: (call) => (words: string[], options?: RuleOptions) => call({ words }, options),
+  }),
+
+  remove: operation({
+    input: byId,
+    who: { person: 'remove a rule' },
+    run: (context, { id }) => removeRule(context, id),
+    route: { at: 'POST /rules/:id/remove' },
+  }),
+
+  /** What the rules would say to a command in the present folder. */
+  check: operation({
+    input: z.strictObject({ command: z.string(), project: text }),
+    run: (context, { command, project }) => checkCommands(context, [command], project)[0],
+    method: (call) => (command: string, options?: { project?: string }) => call({ command }, options),
   }),
 };
 

@@ -10,6 +10,7 @@ import { askSubject, contentSubject, replySubject, type Subject, sessionSubject 
 import { firstFound, resolveId } from '../../domain/resolve';
 import type { Status } from '../../domain/sessions/roll-up';
 import type { SessionRow } from '../../domain/sessions/rows';
+import { withSuggestions } from '../allow/rules';
 import type { Context } from '../context/context';
 import { conversationOf, showDialog } from '../dialogs/show';
 import { awayOf } from '../dialogs/waiting-hook';
@@ -107,7 +108,7 @@ function findSubject(context: Context, text: string): Subject {
   };
   const lookUps = [
     () => askSubject(showNeed(context, text)),
-    () => contentSubject(showDialog(context, text), sessions()),
+    () => contentSubject(withSuggestions(context, showDialog(context, text)), sessions()),
     session,
     () => replySubject(resolveId('reply', listReplies(context), text), sessions()),
   ];

@@ -5,7 +5,7 @@ import type { Call } from '../../domain/inbox/action';
 import { checkedArguments } from '../../domain/shape/validate';
 import { mappingIn } from '../../domain/shape/values';
 import type { Context } from '../context/context';
-import { DIALOGS, LOST_ANSWERS, RULING } from './answering';
+import { DIALOGS, LOST_ANSWERS, RULES, RULING } from './answering';
 import { ASKING } from './asking';
 import { BOARD } from './board';
 import { AS_GIVEN, fieldsOf, type Operation } from './operation';
@@ -24,6 +24,7 @@ export const OPERATIONS: Record<string, object> = {
   needs: NEEDS,
   sessions: SESSIONS,
   dialogs: DIALOGS,
+  rules: RULES,
   lostAnswers: LOST_ANSWERS,
   replies: REPLIES,
   items: ITEMS,

@@ -1,7 +1,7 @@
 import { DIALOG_ID, type DialogRecord } from '../../../schemas/dialog';
 import type { Session, Wait } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
-import { dialogIdOf, excerptOf } from '../../domain/dialogs/content';
+import { dialogIdOf, excerptOf, groupOf } from '../../domain/dialogs/content';
 import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { contentOf } from '../../domain/merge/stamps';
@@ -86,6 +86,7 @@ const UNVERIFIED = {
   text: 'What it asks cannot be shown.',
   options: [],
   isHeld: false,
+  group: undefined,
   whyNotHeld: 'its record has not arrived, or was changed',
 };
 
@@ -94,7 +95,9 @@ function verifiedExcerpt({ store }: Context, session: Session, id: string): Part
   if (!new RegExp(`^${DIALOG_ID}$`).test(id)) return undefined;
   const record: DialogRecord = JSON.parse(String(readBytes(store, `${DIALOGS.folder}/${id}${DIALOGS.extension}`)));
   const isItsOwn = record.host === session.host && record.sessionId === session.id;
-  return isItsOwn && dialogIdOf(record) === id ? excerptOf(record.content) : undefined;
+  return isItsOwn && dialogIdOf(record) === id
+    ? { ...excerptOf(record.content), group: groupOf(record.content) }
+    : undefined;
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Host } from '../../../schemas/fleet';
 import type { ReplyRecord } from '../../../schemas/reply';
 import type { Session } from '../../../schemas/session';
 import { limitsOf } from '../../clients/all';
+import { hoursOfLastDay } from '../../domain/allow/rule';
 import { fingerprint } from '../../domain/hash';
 import { resolveId } from '../../domain/resolve';
 import { blindSpot } from '../../domain/sessions/causes';
@@ -17,7 +18,7 @@ import { iso } from '../../domain/time';
 import { hasGitPeer } from '../../peers/peer';
 import { type LiveNeeds, liveNeeds } from '../../store/index/needs';
 import { sweepStore } from '../../store/index/watch';
-import { HOSTS, hostName } from '../../store/kinds/all';
+import { HOSTS, hostName, TALLIES } from '../../store/kinds/all';
 import { sessionName } from '../../store/kinds/sessions';
 import { Collection, unreadableOf } from '../../store/records/collection';
 import { LOST_RULING } from '../../store/records/need-reader';
@@ -162,6 +163,10 @@ export function indexedStatus(context: Context, options: StatusOptions = {}): St
   const whole = { ...fleet, overrides, unpaired, rows, defaulted, unlisted, board: board.rows, unreadable };
   return rolledUp({
     ...whole,
+    answeredByRule: new Collection(store, TALLIES)
+      .records()
+      .flatMap((tally) => hoursOfLastDay(tally, now))
+      .reduce((sum, [, count]) => sum + count, 0),
     blindSpots: [
       ...hooksThatCannotRun(context),
       ...peers.blindSpots,

@@ -1,11 +1,10 @@
-import { NeedsError, orNothing } from '../../domain/errors';
-import { isMapping } from '../../domain/shape/values';
 import { PRESET } from '../../domain/substates/set';
 import { checkedWord } from '../../domain/text/words';
 import { placeWait } from '../../domain/turn-check/builtin/asks';
 import { fitToSend, isRemote, placedBy } from '../../domain/turn-check/placement';
 import { appliedVerdict, isWaiting, UNREAD_MEND, VERDICTS, type Verdict } from '../../domain/turn-check/verdict';
 import type { Context } from '../context/context';
+import { linesWith } from '../io/input';
 import { remotePlacement, remoteVerdict } from './remote';
 import { builtinVerdict } from './verdict';
 
@@ -26,13 +25,7 @@ interface Turn extends Record<string, unknown> {
 }
 
 export function turnsIn(jsonLines: string): Turn[] {
-  return jsonLines.split('\n').flatMap((json, index) => {
-    if (json.trim() === '') return [];
-    const value: unknown = orNothing(() => JSON.parse(json));
-    if (isMapping(value) && typeof value.text === 'string') return { ...value, text: value.text, line: index + 1 };
-    const message = `Line ${index + 1} is not a JSON object with a "text".`;
-    throw new NeedsError('usage', message, 'Write one {"text": "…"} on each line.');
-  });
+  return linesWith('text', jsonLines);
 }
 
 /** Scores the provider on lines that also have the right `verdict`, and for a wait the right `sub`. */

@@ -1,5 +1,6 @@
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
-import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { isToolRule } from '../../domain/allow/rule';
+import { hasOnly, mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import type { Environment } from '../../system/programs/run';
 import type { ClientDialog, Payload } from '../client';
 import { changeOf, detailsOf, editOf, presentText, questionsIn, type Replacement } from '../common/dialog-content';
@@ -60,7 +61,9 @@ function contentOf(payload: Payload, env: Environment): DialogContent {
     return { type: 'plan', ...about, plan, details, modes: planModes(payload, env) };
   }
   const always = mappingsIn(payload.permission_suggestions).map(describeGrant);
-  return { type: 'permission', ...about, ...askedOf(about.tool, input, about.cwd), always };
+  const isPlainCommand = about.tool === 'Bash' && hasOnly(input, 'command description timeout run_in_background');
+  const rulesApply = isToolRule([about.tool]) ? 'tool' : isPlainCommand ? 'command' : undefined;
+  return { type: 'permission', ...about, ...askedOf(about.tool, input, about.cwd), rulesApply, always };
 }
 
 /** The answers are filed under the client's own questions, as our copy of a question may have a mask in it. */

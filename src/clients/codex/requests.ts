@@ -8,6 +8,7 @@ import type { Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, questionsIn } from '../common/dialog-content';
 import { elicitationResult, readElicitation } from '../common/elicitation';
 import { MCP_FORM } from '../common/hook-protocol';
+import { staysInSandbox } from './transcript';
 
 // The daemon's requests that we can answer: what each asks, and the response that a person's answer comes to.
 
@@ -59,6 +60,9 @@ function shellAround(line: string, script: string): string | undefined {
   return unquoted === script ? shell : undefined;
 }
 
+/** Any other reason, such as a retry after the sandbox has refused, is for the person. */
+const PLAIN_DETAILS: Record<string, RegExp> = { shell: /\/(ba|z)?sh -l?c$/, reason: /^`.*` requires approval/s };
+
 const command: RequestKind = {
   method: 'item/commandExecution/requestApproval',
   endsTurn: true,
@@ -67,10 +71,13 @@ const command: RequestKind = {
     const shell = shellAround(textIn(params.command), script);
     if (!shell && params.command !== script) return undefined;
     const shown = ['command', 'cwd', 'commandActions', 'proposedExecpolicyAmendment'];
+    const details = otherDetails({ ...params, shell: shell ?? null }, shown);
+    const isPlain = details?.every(({ name, value }) => PLAIN_DETAILS[name]?.test(value));
     return {
       cwd: textIn(params.cwd) || textIn(event.cwd),
       command: script,
-      details: otherDetails({ ...params, shell: shell ?? null }, shown),
+      details,
+      rulesApply: isPlain && staysInSandbox(event, params.itemId) ? 'command' : undefined,
       always: [lastingDecision(params)?.grants ?? []].flat(),
     };
   },
@@ -152,7 +159,7 @@ const mcpCall: RequestKind = {
     const isItsCall = plain(tool_name) === plain(`mcp__${params.serverName}__${tool}`);
     const input = mappingIn(mappingIn(params._meta).tool_params);
     if (approvalKindOf(params) !== 'mcp_tool_call' || !isItsCall || !same(input, tool_input ?? {})) return undefined;
-    return { details: detailsOf(input) };
+    return { details: detailsOf(input), rulesApply: 'tool' };
   },
   response: (_, { decision }) => ({ action: decision === 'allow' ? 'accept' : 'decline' }),
 };

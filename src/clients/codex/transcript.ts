@@ -1,5 +1,5 @@
 import { orNothing } from '../../domain/errors';
-import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { hasOnly, mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { endOfFile } from '../../system/files/end-of-file';
 import type { Payload } from '../client';
 
@@ -25,6 +25,23 @@ export function lastOfTurn(event: Payload, type: string, mostBytes = 16 * MIB): 
 export function planOf(payload: Payload): string | undefined {
   const item = mappingIn(lastOfTurn(payload, 'Plan', 2 * MIB)?.item);
   return item.type === 'Plan' ? textIn(item.text) : undefined;
+}
+
+/**
+ * Whether this call of the shell will stay in its sandbox. Its request looks the same if it asks to leave, so only the
+ * call's own arguments tell. Under any policy but `on-request`, Codex runs an approved command again outside the sandbox.
+ */
+export function staysInSandbox(event: Payload, callId: unknown): boolean {
+  const { approval_policy: policy, sandbox_policy: sandbox } = lastOfTurn(event, 'turn_context') ?? {};
+  if (policy !== 'on-request' && mappingIn(sandbox).type !== 'danger-full-access') return false;
+  for (const { payload } of lastEntries(textIn(event.transcript_path))) {
+    const { type, name, call_id, arguments: given } = mappingIn(payload);
+    if (type !== 'function_call' || call_id !== callId) continue;
+    const { sandbox_permissions: asked, ...rest } = mappingIn(orNothing(() => JSON.parse(textIn(given))));
+    const isPlain = hasOnly(rest, 'cmd workdir yield_time_ms max_output_tokens tty login prefix_rule');
+    return name === 'exec_command' && 'cmd' in rest && isPlain && (asked ?? 'use_default') === 'use_default';
+  }
+  return false;
 }
 
 export function saidBefore({ transcript_path }: Payload): string | undefined {

@@ -3,7 +3,7 @@ import { Socket } from 'node:net';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { DialogAnswer, DialogContent } from '../../../schemas/dialog';
-import { mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
+import { hasOnly, mappingIn, mappingsIn, textIn } from '../../domain/shape/values';
 import { type ClientDialog, DialogEnded, type Payload } from '../client';
 import { changeOf, detailsOf, type FileChange, fileWith, presentText, questionsIn } from '../common/dialog-content';
 import { CHANNEL, FORM_TOOL } from './names';
@@ -87,6 +87,9 @@ function askedOf(metadata: Payload, cwd: string): Partial<DialogContent> {
   return file ? { files: [file], details: rest() } : { details: detailsOf(metadata) };
 }
 
+/** A permission for an MCP tool is named `SERVER_TOOL`. A few of OpenCode's own look the same. */
+const MCP_TOOL = /^(?!(external_directory|doom_loop|plan_\w+|apply_patch|workflow_tool_approval)$)[\w-]+_[\w-]+$/;
+
 function permissionOf(request: Payload, cwd: string): DialogContent {
   const { action, resources, save, input, message } = request;
   const { permission = action, patterns = resources, always = save } = request;
@@ -101,7 +104,11 @@ function permissionOf(request: Payload, cwd: string): DialogContent {
   const granted = textsIn(always).map((pattern) => (pattern === '*' ? `every use of ${tool}` : `${tool}(${pattern})`));
   const scope = action ? 'in this project from now on' : "in this folder's sessions until OpenCode restarts";
   const lasting = granted.map((what) => `Allow ${what}, ${scope}`);
-  return { type: 'permission', tool, cwd, ...asked, details, always: lasting };
+  const { workdir, ...given } = { ...call, ...metadata };
+  const isPlainCommand = /^(bash|shell)$/.test(tool) && hasOnly(given, 'command description timeout background');
+  const rulesApply = isPlainCommand ? 'command' : MCP_TOOL.test(tool) ? 'tool' : undefined;
+  const folder = isPlainCommand ? resolve(cwd, textIn(workdir)) : cwd;
+  return { type: 'permission', tool, cwd: folder, ...asked, details, rulesApply, always: lasting };
 }
 
 /** A field of a form of OpenCode 2, as a question. */

@@ -8,6 +8,8 @@ const PASSED_ON = /^(session\\.(created|deleted)|(permission|question)\\.(asked|
 async function server({ client, directory }) {
   const session = async (id) => (await client.session.get({ path: { id }, throwOnError: true })).data;
   const retrying = new Set();
+  /** The input of each running call, as a permission tells neither a command's folder nor an MCP tool's arguments. */
+  const inputs = new Map();
   const needs = connect(directory, {
     session,
     messages: async (id) => (await client.session.messages({ path: { id }, query: { limit: 20 } })).data,
@@ -40,7 +42,8 @@ async function server({ client, directory }) {
       if (type === 'session.created') needs.parents.set(id, properties.info.parentID);
       // A turn that ends while it waits to try again was interrupted, which its last message does not show.
       if (type === 'session.idle') needs.idle(id, retrying.delete(id) ? { outcome: 'interrupted' } : {});
-      if (PASSED_ON.test(type)) needs.pass(type, id, properties);
+      if (PASSED_ON.test(type)) needs.pass(type, id, { ...properties, input: inputs.get(id)?.[properties.tool?.callID] });
+      if (type === 'session.idle') inputs.delete(id);
     },
     async 'chat.message'({ sessionID }, { message, parts }) {
       // A child in the background is at work before it says so, and its parent's turn can end in between.
@@ -50,7 +53,10 @@ async function server({ client, directory }) {
       const id = (parts.at(-1)?.id ?? message.id.replace('msg', 'prt')) + 'n';
       if (text) parts.push({ id, sessionID, messageID: message.id, type: 'text', text, synthetic: true });
     },
-    'tool.execute.before': async ({ sessionID, tool }, { args }) => needs.pass('tool.execute.before', sessionID, { tool, input: args }),
+    async 'tool.execute.before'({ sessionID, tool, callID }, { args }) {
+      if (/^bash$|_/.test(tool) && tool !== 'apply_patch') inputs.set(sessionID, Object.assign(inputs.get(sessionID) ?? {}, { [callID]: args }));
+      return needs.pass('tool.execute.before', sessionID, { tool, input: args });
+    },
     async 'tool.execute.after'({ sessionID, tool, args }, result) {
       if (!result) return;
       const { content, isError } = result;

@@ -1,6 +1,7 @@
-import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
+import type { DialogContent, DialogOutcome, DialogRecord } from '../../../schemas/dialog';
 import { LIMITS } from '../../../schemas/limits';
 import { canonical, sha256 } from '../hash';
+import { hostedRemotes, projectKey } from '../projects';
 import type { Dialog } from '../sessions/transitions';
 import { cut, trimmed } from '../text/visible';
 
@@ -18,6 +19,27 @@ const TELLING_DETAILS = ['file_path', 'path', 'url', 'applies to', 'prompt', 'de
 export function dialogIdOf(record: Pick<DialogRecord, 'host' | 'sessionId' | 'since' | 'nonce' | 'content'>): string {
   const { host, sessionId, since, nonce, content } = record;
   return `d-${sha256(canonical([host, sessionId, since, nonce, content])).slice(0, 24)}`;
+}
+
+/** Whether the client took an answer of ours. */
+export function wasTaken(outcome: DialogOutcome | null | undefined): boolean {
+  return outcome?.by === 'inbox' || outcome?.by === 'rule';
+}
+
+/** What an agent adds to a command, and which changes nothing of what runs. */
+const ASIDES = ['description', 'timeout'];
+
+/**
+ * The same for identical permissions of one project, in any of its checkouts. A plain command is the same in any client.
+ * A mask hides whether two values are one.
+ */
+export function groupOf(content: DialogContent): string | undefined {
+  const { type, tool, cwd, project, checkout, command, rulesApply, files, details = [], masked, tooLarge } = content;
+  if (type !== 'permission' || !project || !checkout || masked || tooLarge) return undefined;
+  const folder = `${cwd}/`.startsWith(`${checkout.root}/`) ? `.${cwd.slice(checkout.root.length)}` : cwd;
+  const isAside = (name: string): boolean => command !== undefined && rulesApply !== 'tool' && ASIDES.includes(name);
+  const more = rulesApply === 'command' ? [] : [tool, rulesApply, files, details.filter(({ name }) => !isAside(name))];
+  return sha256(canonical([projectKey(project), hostedRemotes(checkout)[0], folder, command, more])).slice(0, 24);
 }
 
 export function isTooLarge({ task: _task, said: _said, ...content }: DialogContent): boolean {
@@ -64,10 +86,16 @@ export function excerptOf(content: DialogContent): Pick<Dialog, 'type' | 'text' 
 
 /** A dialog that is too large to store keeps only its start. `masked` hides the credentials in that. */
 export function startOf(content: DialogContent, masked: (content: DialogContent) => DialogContent): DialogContent {
-  const { type, tool, cwd, server, task, said } = content;
+  const { type, tool, cwd, project, server, task, said } = content;
   // Masked before the last cut, which could split a credential and so hide it from the scan.
   const command = cut(subjectOf(content), LIMITS.dialogBytes);
-  const about = { type, tool: cut(tool, 200), cwd: cut(cwd, 4096), ...(server && { server: cut(server, 200) }) };
+  const about = {
+    type,
+    tool: cut(tool, 200),
+    cwd: cut(cwd, 4096),
+    project,
+    ...(server && { server: cut(server, 200) }),
+  };
   const { command: start = '', ...shown } = masked({ ...about, command, task, said });
   return { ...shown, masked: undefined, start: cut(start, MOST_IN_EXCERPT), tooLarge: true };
 }

@@ -116,8 +116,8 @@ function passageOf(text: string, key: string, owner: Record<string, unknown>): P
   return { text, syntax: key === 'command' || key === 'always' ? 'shell' : 'prose' };
 }
 
-/** Our own words, which a value that happens to equal one must not change. */
-const FIXED = ['type', 'modes', 'format', 'decision', 'mode'];
+/** Our own words and the project's name, which a value that happens to equal one must not change. */
+const FIXED = ['type', 'modes', 'format', 'decision', 'mode', 'rulesApply', 'project', 'checkout'];
 
 type Change = (text: string, key: string, owner: Record<string, unknown>) => string;
 

@@ -8,10 +8,11 @@ import {
 import { hazardsOf } from '../needs/risk';
 import type { DialogRow } from '../sessions/transitions';
 import { whyNotUnderstood } from '../shape/validate';
+import { wasTaken } from './content';
 
 /** All of a dialog, as `needs show` gives it. */
 export type DialogView = DialogContent &
-  Omit<DialogRow, 'type' | 'id' | 'text'> & {
+  Omit<DialogRow, 'type' | 'id' | 'text' | 'group'> & {
     id: string;
     host: string;
     sessionId: string;
@@ -22,11 +23,13 @@ export type DialogView = DialogContent &
     destructive: string | null;
     /** An answer from this host came after another, which decided otherwise. */
     overtaken?: true;
+    /** The standing rules that would answer it. Present on an open dialog to which rules apply. */
+    suggestions?: string[];
     /** Its text is the exact one, with no mask. */
     revealed?: true;
   };
 
-function destructionIn({ command, files = [], plan, details = [], cwd }: DialogContent): string | null {
+export function destructionIn({ command, files = [], plan, details = [], cwd }: DialogContent): string | null {
   const values = details.filter(({ name }) => name !== 'description').map(({ value }) => value);
   const note = [command, plan, ...values].join('\n');
   const { destroys } = hazardsOf({ kind: 'choice', title: '', why: '', note, options: [], files, projectRoot: cwd });
@@ -42,6 +45,7 @@ export interface Sent {
 const WHY_NOT = {
   sent: 'your answer is on its way to its host',
   answered: 'it was answered from the inbox',
+  rule: 'a rule of yours has allowed it',
   closed: 'it was answered in its pane, or has ended',
 };
 
@@ -49,14 +53,16 @@ const WHY_NOT = {
 export function dialogViewOf(record: DialogRecord, open: DialogRow | undefined, sent?: Sent): DialogView {
   const { id, host, sessionId, since, content } = record;
   const isOpen = open !== undefined && !record.outcome;
-  const status = isOpen ? (sent?.isFresh ? 'sent' : 'open') : record.outcome?.by === 'inbox' ? 'answered' : 'closed';
+  const status = isOpen ? (sent?.isFresh ? 'sent' : 'open') : wasTaken(record.outcome) ? 'answered' : 'closed';
   const taken = status === 'answered' ? record.outcome?.answer?.decision : undefined;
   const overtaken =
     sent && taken && taken !== sent.answer.decision
       ? `your ${sent.answer.decision} came too late: an earlier ${taken} had reached it`
       : undefined;
   const why =
-    whyNotUnderstood(dialogSchema, record) ?? overtaken ?? (status === 'open' ? (open?.why ?? null) : WHY_NOT[status]);
+    whyNotUnderstood(dialogSchema, record) ??
+    overtaken ??
+    (status === 'open' ? (open?.why ?? null) : WHY_NOT[record.outcome?.by === 'rule' ? 'rule' : status]);
   const outcome = record.outcome ? { ...(sent && { answer: sent.answer }), ...record.outcome } : null;
   return {
     ...content,

@@ -2,7 +2,7 @@ import type { Application } from '../../../schemas/application';
 import type { DialogContent, DialogRecord } from '../../../schemas/dialog';
 import type { Ruler } from '../../../schemas/ruling';
 import { describeAnswer } from '../dialogs/answer';
-import { subjectOf } from '../dialogs/content';
+import { subjectOf, wasTaken } from '../dialogs/content';
 import { covers } from '../evidence/stored';
 import { closedAtOf, type NeedRow, type RulingView } from '../needs/view';
 import { projectOf } from '../projects';
@@ -32,7 +32,9 @@ export interface HistoryEntry {
   /** The option's label, or the answer to a dialog. Empty where nothing was picked. */
   chosen: string;
   /** Null where another tool ruled, and kept that to itself. */
-  by: Ruler | null;
+  by: Ruler | 'rule' | null;
+  /** The words of each rule that answered it. */
+  rules?: string[];
   note: string;
   /** Whether it has reached the agent. */
   seen: boolean;
@@ -90,7 +92,7 @@ export function textsOfDialog({
 export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
   const { id, host, content, outcome } = record;
   if (!outcome?.answer) return undefined;
-  const counted = outcome.by === 'inbox';
+  const counted = wasTaken(outcome);
   const tool = content.type === 'permission' ? content.tool : '';
   return {
     id,
@@ -98,10 +100,11 @@ export function entryOfDialog(record: DialogRecord): HistoryEntry | undefined {
     at: iso(millis(outcome.at)),
     title: rowOf([tool, subjectOf(content)].filter(Boolean).join(': ')),
     status: counted ? 'answered' : 'closed',
-    project: projectOf({ project: record.project, cwd: content.cwd }),
+    project: projectOf({ project: content.project ?? record.project, cwd: content.cwd }),
     host,
     chosen: describeAnswer(content, { ...outcome.answer, note: '' }),
-    by: 'person',
+    by: outcome.rules ? 'rule' : 'person',
+    ...(outcome.rules && { rules: outcome.rules }),
     note: outcome.answer.note,
     seen: counted,
   };

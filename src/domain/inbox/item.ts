@@ -305,26 +305,40 @@ function sessionWords({ session }: SubjectOf<'session'>, now: number): Words {
   };
 }
 
-function dialogWords({ dialog, content, session }: SubjectOf<'dialog'>, now: number): Words {
+function dialogWords({ dialog, content, session, same }: SubjectOf<'dialog'>, now: number): Words {
   const { type, since, answerable } = dialog;
   const asked = rowOf(dialog.text) || (session ? whereOf(session) : '');
   const state: Fact = { text: (answerable && DIALOG_STATES[type]) || 'in pane', tone: 'asking' };
+  const times: Fact | false = same !== undefined && { text: `×${same.length}`, tone: 'asking' };
   const tags = compact<Fact>(
+    times,
     session && { text: type, tone: toneOfSession(session) },
     !answerable && { text: 'in its pane', tone: 'doubt' },
   );
   const age = ageOf(since, now);
   const whose = session ? `${session.agent} in ${session.project} on ${session.host}` : content?.host;
   const branch = session?.branch && `branch ${session.branch}`;
+  const title = content ? dialogTitle(content) : asked;
+  const body: Block[] = content ? [{ type: 'dialog', content }] : [];
+  if (same && session) {
+    const byline = [...new Set(same.map((each) => each.session.host))].join(', ');
+    return {
+      title,
+      line: { state, kind: type, age, tag: times, text: asked },
+      card: { heading: session.project, mark: session.mark, text: asked, tags, byline: `${byline} · ${age}` },
+      facts: [type, `asked ${same.length} times in ${session.project}`, `first ${age} ago`].map((text) => ({ text })),
+      body,
+    };
+  }
   return {
-    title: content ? dialogTitle(content) : asked,
+    title,
     line: { state, kind: type, age, branch: session?.branch, text: asked, task: session?.task },
     card: session && waitCard(session, { text: rowOf(dialog.text), tags }, since, now),
     facts: compact<Fact>(
       ...compact<string>(type, whose, `${age} ago`, branch).map((text) => ({ text })),
       session?.loc && { text: `pane ${session.loc}`, isExtra: true },
     ),
-    body: content ? [{ type: 'dialog', content }] : [],
+    body,
   };
 }
 
@@ -428,7 +442,8 @@ function wordsOf(subject: Subject, now: number): Words {
 }
 
 export function actionsOf(subject: Subject, draft: Draft = {}): Action[] {
-  const offered = ACTIONS.flatMap((offer) => offer(subject, draft) ?? []);
+  // What acts on one session would reach only the first of a group.
+  const offered = (subject.same ? DIALOG_ACTIONS : ACTIONS).flatMap((offer) => offer(subject, draft) ?? []);
   const name = nameOf(subject);
   return offered.map((action) => ({
     about: subject.ref,

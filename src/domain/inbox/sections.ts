@@ -1,3 +1,4 @@
+import { groupsAmong } from '../dialogs/same';
 import { by } from '../order';
 import { groupedByProject, isInProject, projectKey, projectOf } from '../projects';
 import type { Mark } from '../sessions/mark';
@@ -8,6 +9,7 @@ import { hasEveryWord } from '../text/words';
 import {
   dialogSubjects,
   entrySubject,
+  groupSubject,
   isListedByDialogs,
   lineRef,
   lineSubject,
@@ -29,6 +31,8 @@ export interface InboxView {
   isGrouped: boolean;
   /** The ids of the asks in whose evidence, notes or thread the store has found the search. */
   found?: ReadonlySet<string> | undefined;
+  /** The groups of identical dialogs that the person has opened, which are listed one by one. */
+  apart?: readonly string[];
 }
 
 export const WHOLE_INBOX: InboxView = { search: '', project: '', isGrouped: false };
@@ -57,7 +61,8 @@ export interface Section {
 export function countOf(subjects: readonly Subject[]): number {
   const nameOf = ({ ref, session, line }: Subject): string =>
     session ? sessionRef(session) : line ? lineRef(line) : ref;
-  return new Set(subjects.map(nameOf)).size;
+  const namesOf = (each: Subject): string[] => each.same?.map(({ session }) => sessionRef(session)) ?? [nameOf(each)];
+  return new Set(subjects.flatMap(namesOf)).size;
 }
 
 export function section(type: Section['type'], name: string, subjects: Subject[], id: string = type): Section {
@@ -78,17 +83,36 @@ function waitsOf(session: SessionRow): Subject[] {
   return isListedByDialogs(session) ? dialogs : [...dialogs, sessionSubject(session)];
 }
 
-/** The most pressing first. */
-function ordered(needs: Status['needs'], sessions: SessionRow[]): Subject[] {
-  // A waiting session is blocked too, so it goes above the asks that can wait.
-  const urgent = needs.findLastIndex(({ level, awaitsReply }) => level === 'blocking' && !awaitsReply) + 1;
-  return needs.map<Subject>(needSubject).toSpliced(urgent, 0, ...sessions.filter(isOwnAsk).flatMap(waitsOf));
+/** The oldest of identical dialogs stands for them all. */
+function groupedWaits(sessions: SessionRow[], { apart = [] }: InboxView): Subject[] {
+  const groups = groupsAmong(sessions);
+  return sessions
+    .filter(isOwnAsk)
+    .flatMap(waitsOf)
+    .flatMap((subject) => {
+      const { group = '', id } = subject.dialog ?? {};
+      const same = apart.includes(group) ? undefined : groups.get(group);
+      if (!same) return subject;
+      return same[0]?.dialog.id === id ? groupSubject(subject, same) : [];
+    });
 }
 
-function columnsOf({ columns, needs, sessions }: Status): Section[] {
+/** Opens a group of identical dialogs, or makes it one item again. */
+export function withGroupToggled({ apart = [] }: InboxView, group: string): Pick<InboxView, 'apart'> {
+  return { apart: apart.includes(group) ? apart.filter((each) => each !== group) : [...apart, group] };
+}
+
+/** The most pressing first. */
+function ordered(needs: Status['needs'], sessions: SessionRow[], view: InboxView): Subject[] {
+  // A waiting session is blocked too, so it goes above the asks that can wait.
+  const urgent = needs.findLastIndex(({ level, awaitsReply }) => level === 'blocking' && !awaitsReply) + 1;
+  return needs.map<Subject>(needSubject).toSpliced(urgent, 0, ...groupedWaits(sessions, view));
+}
+
+function columnsOf({ columns, needs, sessions }: Status, view: InboxView): Section[] {
   return columns.map(({ id, name }) => {
     const isHere = (ask: { subState?: string }): boolean => isInColumn(ask, id);
-    return section('asks', name, ordered(needs.filter(isHere), sessions.filter(isHere)), `asks:${id}`);
+    return section('asks', name, ordered(needs.filter(isHere), sessions.filter(isHere), view), `asks:${id}`);
   });
 }
 
@@ -155,7 +179,10 @@ function isInView({ project, texts, need }: Subject, view: InboxView): boolean {
 
 /** The asks come first, by column or by project. A section may be empty. */
 export function sectionsOf(status: Status, view: InboxView): Section[] {
-  const sections = [...(view.isGrouped ? byProject(columnsOf(status)) : columnsOf(status)), ...othersOf(status)];
+  const sections = [
+    ...(view.isGrouped ? byProject(columnsOf(status, view)) : columnsOf(status, view)),
+    ...othersOf(status),
+  ];
   if (!isNarrowed(view)) return sections;
   const narrowed = (each: Section): Section => ({
     ...each,
@@ -172,7 +199,7 @@ export function passOf({ ref, version, need }: Subject): string {
 
 /** The most pressing item in view, in whichever column, that the person has not passed, held or asked back on. */
 export function nextOf(status: Status, view: InboxView, isPassed: (subject: Subject) => boolean): Subject | undefined {
-  return ordered(status.needs, status.sessions).find(
+  return ordered(status.needs, status.sessions, view).find(
     (each) => !each.need?.held && !each.need?.awaitsReply && isInView(each, view) && !isPassed(each),
   );
 }

@@ -1,5 +1,6 @@
 import type { BoardRow } from '../board/line';
 import { excerptOf } from '../dialogs/content';
+import type { Member } from '../dialogs/same';
 import type { DialogView } from '../dialogs/view';
 import type { HistoryEntry } from '../history/entries';
 import { type NeedRow, type NeedView, textsOfAsk } from '../needs/view';
@@ -40,8 +41,10 @@ export interface Notice {
 interface Records {
   need?: NeedRow;
   ask?: NeedView;
-  dialog?: Pick<DialogRow, 'type' | 'since' | 'text' | 'answerable'> & { id: string };
+  dialog?: Pick<DialogRow, 'type' | 'since' | 'text' | 'answerable' | 'group'> & { id: string };
   content?: DialogView;
+  /** The identical dialogs that the item stands for, its own among them. */
+  same?: Member[] | undefined;
   /** The session itself, or the one that has the dialog open. */
   session?: SessionRow & Partial<SessionView>;
   /** For a session's own item: what its actions must know of the rest. */
@@ -152,6 +155,14 @@ export function dialogSubjects(session: SessionRow): Subject[] {
   return session.dialogs.flatMap(({ id, ...dialog }) => (id === null ? [] : dialogSubject({ id, ...dialog }, session)));
 }
 
+/** One dialog's item, made to stand for its whole group. One more member is a change that the person must see. */
+export function groupSubject<Own extends Subject>(own: Own, same: Member[]): Own {
+  const version = same.map(({ dialog }) => dialog.id).join(' ');
+  const hosts = [...new Set(same.map(({ session }) => session.host))];
+  const texts = [...(own.texts ?? []), ...same.flatMap(({ session }) => textsOfSession(session))];
+  return { ...own, version, host: hosts.length > 1 ? `${hosts.length} hosts` : own.host, texts, same };
+}
+
 /** A whole dialog. It may have outlasted its session, which is then not among `sessions`. */
 export function contentSubject(content: DialogView, sessions: readonly SessionRow[]): SubjectOf<'dialog'> {
   const session = sessions.find(({ host, id }) => host === content.host && id === content.sessionId);
@@ -234,9 +245,9 @@ export function pathOf({ need, dialog, session, reply, spot, lost }: Subject): s
 }
 
 /** What a message calls it: by project, and by title or command. */
-export function nameOf({ need, content, session, reply, recipient, line }: Subject): string {
+export function nameOf({ need, content, same, session, reply, recipient, line }: Subject): string {
   if (need) return askName(need);
-  if (content) return dialogName(content, session?.project);
+  if (content) return dialogName(content, session?.project, same === undefined);
   if (session) return sessionName(session);
   if (reply) return `your ${replyName(reply, recipientName(reply, recipient))}`;
   return line ? `“${line.key}”` : 'this';

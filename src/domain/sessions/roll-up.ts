@@ -5,6 +5,7 @@ import { sessionSchema } from '../../../schemas/session';
 import { subStateSetSchema } from '../../../schemas/substates';
 import type { BoardRow } from '../board/line';
 import { isPutOff } from '../deferral';
+import { withTrueGroups } from '../dialogs/same';
 import { NeedsError } from '../errors';
 import { isUndelivered, type NeedRow, ranked } from '../needs/view';
 import { by } from '../order';
@@ -182,6 +183,8 @@ export interface Status {
   defaulted: NeedRow[];
   /** Only where the caller asked for it: how many defaults those two lists leave out. */
   unlisted?: Fleet['unlisted'];
+  /** How many dialogs the person's rules have answered in the last day, on all hosts. */
+  answeredByRule: number;
   /** The replies that are queued or undelivered. */
   replies: ReplyRow[];
   /** What is stored as the person's, and does not count here for want of proof. */
@@ -249,9 +252,10 @@ export function rollUp(fleet: Fleet, now: number): Status {
   const replies = (fleet.replies ?? [])
     .map((reply) => replyRowOf(reply, reported, fleet, now))
     .filter(({ status }) => status !== 'cleared');
-  const sessions = reported
+  const listed = reported
     .map((session) => withQueuedReply(session, replies))
     .filter(({ mark, since, finishedAt }) => mark !== 'ended' || finishedAt || millis(since) > now - ENDED_SHOWN_FOR);
+  const sessions = withTrueGroups(listed);
   const asks = [...needs, ...sessions.filter(isOwnAsk)];
   const snoozed = putOffAmong(open, sessions);
   const countIn = (id: string): number =>
@@ -269,6 +273,7 @@ export function rollUp(fleet: Fleet, now: number): Status {
     undelivered: rankedWhere((row) => isUndelivered(row, now)),
     defaulted: fleet.defaulted ?? [],
     ...(fleet.unlisted && { unlisted: fleet.unlisted }),
+    answeredByRule: fleet.answeredByRule ?? 0,
     replies,
     unverified: [
       ...fleet.rows.flatMap(({ id, unverified = [] }) =>

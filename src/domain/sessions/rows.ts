@@ -54,6 +54,7 @@ export interface Fleet extends Deferrals {
   hosts: Host[];
   overrides: Override[];
   looks?: Look[];
+  answeredByRule?: number;
   states: SubState[];
   board: BoardRow[];
   /** One that is not simply a damaged record comes with its own cause, words and mend. */

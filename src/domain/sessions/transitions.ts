@@ -81,6 +81,8 @@ export interface DialogRow {
   answerable: boolean;
   /** Why it cannot be answered from the inbox. */
   why: string | null;
+  /** Present where other open dialogs ask the same in the same project. They all have this value. */
+  group?: string;
 }
 
 const NOT_TOLD = 'its client has not said what it asks';
@@ -121,7 +123,8 @@ export function picksDigest(picks: readonly string[]): string {
   return fingerprint(picks, 8);
 }
 
-export function dialogRowOf({ id, type, isPlan, since, text, isHeld, whyNotHeld = NOT_TOLD }: Wait): DialogRow {
+export function dialogRowOf(wait: Wait): DialogRow {
+  const { id, type, isPlan, since, text, isHeld, whyNotHeld = NOT_TOLD, group } = wait;
   const answerable = id !== undefined && isHeld === true;
   return {
     id: id ?? null,
@@ -130,6 +133,7 @@ export function dialogRowOf({ id, type, isPlan, since, text, isHeld, whyNotHeld 
     text,
     answerable,
     why: answerable ? null : whyNotHeld,
+    ...(typeof group === 'string' && { group }),
   };
 }
 

@@ -22,3 +22,10 @@ export function mappingIn(value: unknown): Record<string, unknown> {
 export function mappingsIn(value: unknown): Record<string, unknown>[] {
   return Array.isArray(value) ? value.map(mappingIn) : [];
 }
+
+/** Whether every key that is set is among these, which are parted by spaces. */
+export function hasOnly(input: Record<string, unknown>, keys: string): boolean {
+  return Object.entries(input).every(
+    ([key, value]) => keys.split(' ').includes(key) || value === false || value === null,
+  );
+}

@@ -1,7 +1,9 @@
 import type { Question } from '../../../schemas/dialog';
+import { isToolRule, USUAL_DAYS } from '../allow/rule';
 import { describeAnswer } from '../dialogs/answer';
 import { isPlanMissing, masksIn, PLAN_MISSING, subjectOf } from '../dialogs/content';
 import { rulesOf } from '../dialogs/fields';
+import type { Member } from '../dialogs/same';
 import type { DialogView } from '../dialogs/view';
 import { orNothing } from '../errors';
 import { projectOf } from '../projects';
@@ -9,6 +11,7 @@ import type { DialogRow } from '../sessions/transitions';
 import { cut, hiddenHostOf, rowOf, URL_IN_TEXT } from '../text/visible';
 import { sentence } from '../text/words';
 import { millis } from '../time';
+import { rulesNamed } from './history';
 import { ageOf, compact } from './needs';
 
 export const TOO_LARGE = 'It is too large to be shown whole, so it can be allowed only in its pane.';
@@ -62,6 +65,14 @@ export function maskWords(dialog: DialogView): string {
     : `A secret in it is shown as ${masks[0] ?? '[masked]'}.`;
 }
 
+/** Exactly what a dialog's suggested rules would allow. */
+export function suggestionWords({ suggestions = [], project }: DialogView): string[] {
+  const allowed = suggestions.map((words) =>
+    isToolRule([words]) ? `Allow every call of ${words}` : `Allow every command that starts with: ${words}`,
+  );
+  return allowed.length > 0 ? [...allowed, `In ${project}, for every agent and host, for ${USUAL_DAYS} days.`] : [];
+}
+
 export function mayReveal({ masked, revealed, status }: DialogView): boolean {
   return (masked === true || revealed === true) && (status === 'open' || status === 'sent');
 }
@@ -87,9 +98,14 @@ export function fieldWords({ question, options, field }: Question): string[] {
 const MOST_IN_NAME = 48;
 
 /** What a message calls a dialog: by its command or its question. Its session knows the project best. */
-export function dialogName(dialog: DialogView, project = projectOf(dialog)): string {
+export function dialogName(dialog: DialogView, project = projectOf(dialog), hasHost = true): string {
   const asked = rowOf(subjectOf(dialog)) || dialog.tool;
-  return `“${cut(asked, MOST_IN_NAME)}” in ${project} on ${dialog.host}`;
+  return `“${cut(asked, MOST_IN_NAME)}” in ${project}${hasHost ? ` on ${dialog.host}` : ''}`;
+}
+
+/** Who asks, for each dialog of a group. */
+export function memberWords({ session: { agent, host, loc, branch, task } }: Member): string {
+  return compact(`${agent} on ${host}${loc ? ` (${loc})` : ''}`, branch, cut(rowOf(task), MOST_IN_NAME)).join(' · ');
 }
 
 export function notAnswerableWords(why: string): string {
@@ -105,6 +121,7 @@ export function sentWords({ host }: DialogView): string {
 export function dialogStateWords({ outcome, why, status, type, overtaken }: DialogView): string {
   if (overtaken && why) return sentence(why);
   const answer = outcome?.answer && describeAnswer({ type }, outcome.answer);
+  if (outcome?.by === 'rule') return `It was allowed by rule${rulesNamed(outcome.rules)}.`;
   if (answer && outcome.by === 'inbox') return sentence(`It was ${answer}`);
   if (answer && outcome.by === 'pane') return `Its pane was first, so your answer (${answer}) had no effect.`;
   if (!why) return '';
@@ -117,10 +134,10 @@ export function shortDialogId(id: string): string {
 }
 
 /** The commands that read and answer a dialog, or why it must be answered in its pane. */
-export function howToAnswer({ id, type, answerable, why }: DialogRow): string {
+export function howToAnswer({ id, type, answerable, why, group }: DialogRow): string {
   if (id === null || !answerable) return `in pane: ${why}`;
   const short = shortDialogId(id);
-  return `needs show ${short}, then needs answer ${short} ${type === 'form' ? '--pick TEXT' : 'allow|deny'}`;
+  return `needs show ${short}, then needs answer ${short} ${type === 'form' ? '--pick TEXT' : 'allow|deny'}${group ? ' --same' : ''}`;
 }
 
 export function awayWords(isAway: boolean): string {

@@ -48,6 +48,7 @@ export function headlineOf(status: Status): string {
   const news = [
     unread > 0 && `${plural(unread, 'finished turn')} unread.`,
     defaulted > 0 && `${tookTheirDefault(defaulted)}.`,
+    status.answeredByRule > 0 && !status.filter && `Rules answered ${status.answeredByRule} in the last day.`,
   ];
   return [answerOf(status), ...news].filter(Boolean).join(' ');
 }

@@ -1,7 +1,11 @@
 import type { Ruler } from '../../../schemas/ruling';
 import type { HistoryEntry } from '../history/entries';
 
-const RULERS = { person: 'the person', agent: 'an agent', default: 'default' };
+export function rulesNamed(rules: readonly string[] = []): string {
+  return rules.map((words) => ` “${words}”`).join(',');
+}
+
+const RULERS = { person: 'the person', agent: 'an agent', default: 'default', rule: 'rule' };
 
 /** What came of it, in a few words. */
 export function outcomeOf({ type, status, chosen, ruling }: HistoryEntry): string {
@@ -23,7 +27,7 @@ function fateOf({ type, status, seen, appliedAt, leftInFiles, ruling }: HistoryE
 
 export function accountOf(entry: HistoryEntry, reader?: Ruler): string {
   const outcome = entry.by
-    ? `${outcomeOf(entry)}, by ${entry.by === 'person' && reader === 'person' ? 'you' : RULERS[entry.by]}`
+    ? `${outcomeOf(entry)}, by ${entry.by === 'person' && reader === 'person' ? 'you' : RULERS[entry.by]}${rulesNamed(entry.rules)}`
     : 'ruled in another tool, or on a host not trusted here';
   return [outcome, fateOf(entry)].filter(Boolean).join(' · ');
 }
@@ -40,7 +44,7 @@ export function whoseOf({ project, host }: HistoryEntry): string {
 }
 
 /** By the local clock. */
-export function whenOf({ at }: HistoryEntry): string {
+export function whenOf({ at }: Pick<HistoryEntry, 'at'>): string {
   const time = new Date(at);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }

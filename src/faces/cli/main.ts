@@ -17,6 +17,7 @@ const COMMANDS: Record<string, Record<string, Entry>> = {
     show: ['Show all of a need, a dialog or a session', () => require('./commands/show')],
     rule: ['Rule on a need', () => require('./commands/rule')],
     answer: ["Answer a client's permission dialog, form or plan", () => require('./commands/answer')],
+    allow: ['Keep standing rules that answer permissions for you', () => require('./commands/allow')],
     reply: ['Say something to a session, as your own message', () => require('./commands/steering')],
     stop: ["End a session's running turn", () => require('./commands/steering')],
     history: ['List what was ruled, defaulted, answered and replied', () => require('./commands/history')],

@@ -1,4 +1,4 @@
-import { dialogTitle } from '../../domain/dialogs/content';
+import { dialogTitle, wasTaken } from '../../domain/dialogs/content';
 import type { DialogView } from '../../domain/dialogs/view';
 import { verbatimLines, visible } from '../../domain/text/visible';
 import { sentence } from '../../domain/text/words';
@@ -11,6 +11,7 @@ import {
   mayReveal,
   questionWords,
   shortDialogId,
+  suggestionWords,
 } from '../../domain/words/dialogs';
 import { ageOf } from '../../domain/words/needs';
 import { type Display, flowed, paragraph, prose, sections, titled } from './layout';
@@ -39,14 +40,17 @@ function questionLines({ questions = [] }: DialogView, display: Display): string
 }
 
 export function stateLines(dialog: DialogView, display: Display): string[] {
-  const isTaken = dialog.outcome?.answer && dialog.outcome.by === 'inbox' && !dialog.overtaken;
+  const isTaken = dialog.outcome?.answer && wasTaken(dialog.outcome) && !dialog.overtaken;
   const words = dialogStateWords(dialog);
   const said = display.reader ? words.replace('after `needs away on`', 'once you say with @ that you are away') : words;
   return paragraph(said, display, isTaken ? 'green' : 'yellow');
 }
 
-export function grantLines({ always }: DialogView, display: Display): string[] {
-  return titled('Allowing it always would', paragraph(always, display, undefined, '  '), display);
+export function grantLines(dialog: DialogView, display: Display): string[] {
+  return sections(
+    titled('A rule for it would', paragraph(suggestionWords(dialog), display, undefined, '  '), display),
+    titled('Allowing it always would', paragraph(dialog.always, display, undefined, '  '), display),
+  );
 }
 
 /** All that a dialog asks, apart from a form's questions and its grants, with nothing cut. `howToReveal` says how to see past masks. */

@@ -1,5 +1,7 @@
+import { groupsAmong, type Member } from '../../domain/dialogs/same';
 import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow, shortSessionId } from '../../domain/sessions/rows';
+import type { DialogRow } from '../../domain/sessions/transitions';
 import { rowOf, visible } from '../../domain/text/visible';
 import { howToAnswer } from '../../domain/words/dialogs';
 import { ageOf, compact } from '../../domain/words/needs';
@@ -66,29 +68,45 @@ export function sessionTable(sessions: readonly SessionRow[], display: Display):
   return headedTable(columns, sessions, display);
 }
 
+function timesWords(same: readonly Member[] | undefined): string {
+  return same
+    ? `Asked ${same.length} times, on ${[...new Set(same.map(({ session }) => session.host))].join(', ')}.`
+    : '';
+}
+
 /** How to answer a closing question, or each dialog. The session's own line tells what a lone one asks. */
-function answerLines(session: SessionRow, { colours, width }: Display): string[] {
+function answerLines(
+  session: SessionRow,
+  hasSeveral: boolean,
+  groups: Map<string, Member[]>,
+  { colours, width }: Display,
+): string[] {
   const { dialogs, wait } = session;
   if (wait?.type === 'turn') {
     const id = visible(shortSessionId(session.id));
     return [colours.cyan(session.noReply ? `    needs jump ${id}` : `    needs reply ${id} TEXT`)];
   }
   return dialogs.flatMap((dialog) => [
-    ...(dialogs.length > 1 ? [truncate(`  ${dialog.type}: ${rowOf(dialog.text)}`, width)] : []),
+    ...(hasSeveral ? [truncate(`  ${dialog.type}: ${rowOf(dialog.text)}`, width)] : []),
+    ...prose(timesWords(groups.get(dialog.group ?? '')), width, '    ').map(colours.yellow),
     ...prose(howToAnswer(dialog), width, '    ').map(dialog.answerable ? colours.cyan : colours.dim),
   ]);
 }
 
-/** The lines of each waiting session. On a narrow screen, what it asks gets a line of its own. */
+/** The lines of each waiting session, with identical dialogs under the first that has one. On a narrow screen, what it asks gets a line of its own. */
 export function waitLines(sessions: readonly SessionRow[], display: Display): string[][] {
   const isWide = display.width >= WIDE;
   const [, ...lines] = isWide
     ? sessionTable(sessions, display)
     : headedTable(factColumns(sessions, display), sessions, display);
-  return sessions.map((session, at) => {
-    const note = isWide ? '' : noteOf(session, display.now);
+  const groups = groupsAmong(sessions);
+  const isRepeat = ({ id, group = '' }: DialogRow): boolean => (groups.get(group)?.[0]?.dialog.id ?? id) !== id;
+  return sessions.map((whole, at) => {
+    const session = { ...whole, dialogs: whole.dialogs.filter((dialog) => !isRepeat(dialog)) };
+    if (session.dialogs.length === 0 && whole.dialogs.length > 0) return [];
+    const note = isWide ? '' : noteOf(whole, display.now);
     const noteLines = note ? [truncate(`  ${note}`, display.width)] : [];
-    return [lines[at] as string, ...noteLines, ...answerLines(session, display)];
+    return [lines[at] as string, ...noteLines, ...answerLines(session, whole.dialogs.length > 1, groups, display)];
   });
 }
 

@@ -12,7 +12,7 @@ import { describePart } from '../../domain/rulings/ruling';
 import { describeRuling } from '../../domain/rulings/wording';
 import { trimmed, visible } from '../../domain/text/visible';
 import { nameFrom, sentence } from '../../domain/text/words';
-import { fieldWords, questionWords } from '../../domain/words/dialogs';
+import { fieldWords, memberWords, questionWords } from '../../domain/words/dialogs';
 import { fileWords, notPlainWords } from '../../domain/words/diffs';
 import { askName, compact, earlierSentences, evidenceWords, optionTags } from '../../domain/words/needs';
 import type { Review } from '../../domain/words/review';
@@ -250,12 +250,19 @@ function dialogDetail(
     ...paragraph(dialog.status === 'open' && !dialog.answerable && jump, display, 'cyan'),
     ...noteLines(state, display),
   ];
-  const grants = grantLines(shown, display).flatMap((line) => folded(line, display));
+  const members = (state.selected.same ?? []).map((member) =>
+    truncate(`  ${visible(memberWords(member))}`, display.width),
+  );
+  const grants = grantLines(
+    { ...shown, suggestions: dialog.suggestions, ...(members.length > 0 && { always: [] }) },
+    display,
+  ).flatMap((line) => folded(line, display));
   const lines = sections(
     head.flatMap((line) => folded(line, display)),
     paragraph(shown.message, display),
     ...formParts(dialog, shown, form, display),
     askedLines(shown, display),
+    titled('Asked by (e lists each by itself)', members, display),
     grants,
   );
   return { title, parts: [lines], mustBeSeen: true, grants: grants.length && grants.length + 1 };

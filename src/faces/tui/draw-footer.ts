@@ -54,7 +54,7 @@ function hintsFor(actions: Action[]): Hints {
 
 /** What decides the row comes first, then a note, then the rest. */
 export function rowHints(state: State): Hints {
-  const { ref, ask, content, session, dialog, spot, isGone } = selectedSubject(state);
+  const { ref, ask, content, session, dialog, same, spot, isGone } = selectedSubject(state);
   if (isGone) return { Enter: 'next' };
   const { note } = selectedDraft(state);
   const mayJump = hasPane(state.selected);
@@ -69,6 +69,7 @@ export function rowHints(state: State): Hints {
   return {
     ...form,
     ...hintsFor(deciding),
+    ...(dialog?.group && { e: same ? 'each' : 'as one' }),
     ...(session && !dialog && mayJump && !state.overlay && { Enter: 'go to its pane' }),
     ...(session && !dialog && isListedAsUnread(session) && { Enter: 'open' }),
     ...(content && !content.answerable && mayJump && { o: 'go to its pane' }),
@@ -135,10 +136,10 @@ const HELP: Record<string, [keys: string, does: string][]> = {
   ],
   'On a dialog': [
     ['y n, a', 'Allow or deny it, with your note (m); allow it always'],
-    ['s', 'Deny it, and end its turn'],
+    ['s, l', 'Deny it, and end its turn; allow it by a standing rule'],
     ['y n, 1 2 …', 'Approve a plan or send it back; approve it in a mode'],
     ['1 2 …, t, ← →, y', "Pick a form's option; type; change question; send"],
-    ['v', 'Reveal what is masked, or mask it again'],
+    ['v, e', 'Reveal what is masked; list identical ones each by itself'],
   ],
   'On a session': [
     ['r, i, v', 'Reply once its turn ends; now; mark rows to reply to many'],

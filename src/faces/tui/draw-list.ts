@@ -247,7 +247,10 @@ export function listLines(state: State, display: Display, height: number): strin
 }
 
 function pastText(entry: HistoryEntry, { colours }: Display): string {
-  const what = cell(visible(`${entry.status === 'defaulted' ? 'default: ' : ''}${outcomeOf(entry)}`), 20);
+  const what = cell(
+    visible(`${entry.by === 'default' || entry.by === 'rule' ? `${entry.by}: ` : ''}${outcomeOf(entry)}`),
+    20,
+  );
   const whose = colours.dim(cell(visible(entry.project ?? entry.host), 10));
   const paint = entry.isNewDefault ? colours.yellow : colours.cyan;
   const left = entry.leftInFiles ? colours.red('[still in the files] ') : '';

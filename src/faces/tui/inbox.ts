@@ -1,3 +1,4 @@
+import { withSuggestions } from '../../app/allow/rules';
 import type { Context, ContextOptions } from '../../app/context/context';
 import { conversationOf, showDialog } from '../../app/dialogs/show';
 import { TwoRuns } from '../../app/events/events';
@@ -233,7 +234,7 @@ export class Inbox {
       if (ask) noteFirstShown(context, [ask]);
       loaded.ask = ask;
       loaded.conversation = session && !dialog ? conversationOf(context, session) : undefined;
-      loaded.content = dialog && showDialog(context, dialog.id);
+      loaded.content = dialog && withSuggestions(context, showDialog(context, dialog.id));
     } catch (error) {
       loaded.error = asNeedsError(error);
     }

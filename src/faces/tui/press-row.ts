@@ -2,17 +2,18 @@ import { divided, partWith, pieceTestOf, upTo } from '../../domain/evidence/stor
 import type { Action } from '../../domain/inbox/action';
 import { isFillable } from '../../domain/inbox/actions/dialogs';
 import { isLongDiff, optionActionName, partOf } from '../../domain/inbox/actions/needs';
+import { asksIn, withGroupToggled } from '../../domain/inbox/sections';
 import { sessionRef } from '../../domain/inbox/subject';
 import type { NeedView } from '../../domain/needs/view';
 import { MOST_AT_ONCE } from '../../domain/rulings/offers';
 import type { SessionRow } from '../../domain/sessions/rows';
 import { mayReveal } from '../../domain/words/dialogs';
 import { rowHints } from './draw-footer';
-import { guarded, invitingAnother, notYetSeen, pressAction, tooQuick } from './guard';
+import { GLANCE_MS, guarded, invitingAnother, notBefore, notYetSeen, pressAction, tooQuick } from './guard';
 import { toggledHistory } from './history';
 import type { Key } from './keyboard';
 import { pressOnForm } from './press-form';
-import { clamped, movedOn, viewed } from './selection';
+import { clamped, movedOn, revealed, viewed } from './selection';
 import {
   type Effect,
   editing,
@@ -130,6 +131,13 @@ function opening(state: State, key: Key): Step | undefined {
   return action && guarded(state, key, { ...state, overlay: 'detail', effect: { type: 'act', action } });
 }
 
+/** Lists identical dialogs one by one, or as one again. The keys then mean something else, so they wait a moment. */
+function toggledGroup(state: State, group: string): State {
+  const next = viewed(state, withGroupToggled(state.view, group));
+  const own = asksIn(next.panels).find(({ dialog }) => dialog?.group === group);
+  return notBefore(own ? revealed(next, own.ref) : next, performance.now() + GLANCE_MS);
+}
+
 function pressOwnKey(state: State, key: Key): Step | undefined {
   const { ask, content, session, dialog, spot } = selectedSubject(state);
   const run = (effect: Effect): Step => guarded(state, key, { ...state, effect });
@@ -137,6 +145,8 @@ function pressOwnKey(state: State, key: Key): Step | undefined {
   switch (key.name) {
     case 'd':
       return target && !ask ? run({ type: 'changes', target }) : undefined;
+    case 'e':
+      return dialog?.group ? toggledGroup(state, dialog.group) : undefined;
     case 'm':
       return ask || content?.answerable ? writeNote(state) : undefined;
     case 'o':

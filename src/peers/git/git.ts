@@ -2,7 +2,7 @@ import { orNothing } from '../../domain/errors';
 import { GIT_HEARTBEAT } from '../../domain/sessions/rows';
 import { mappingIn } from '../../domain/shape/values';
 import { millis, SECOND } from '../../domain/time';
-import { HOSTS, LINES, LOOKS, MACHINES, POPS, SEEN } from '../../store/kinds/all';
+import { HOSTS, LINES, LOOKS, MACHINES, POPS, SEEN, TALLIES } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import { rest } from '../../system/sleep';
 import { readPeerNote } from '../../system/state/notes';
@@ -143,7 +143,9 @@ function* exchange(clone: Clone, syncer: Syncer): Steps<Exchanged> {
 
 /** Whether somebody may be waiting for this record. Busy agents write these kinds all the time, and they can wait. */
 function isPressing(file: string): boolean {
-  return ![SESSIONS, HOSTS, MACHINES, SEEN, LOOKS, LINES, POPS].some(({ folder }) => file.startsWith(`${folder}/`));
+  return ![SESSIONS, HOSTS, MACHINES, SEEN, LOOKS, LINES, POPS, TALLIES].some(({ folder }) =>
+    file.startsWith(`${folder}/`),
+  );
 }
 
 /** The keys, at any depth, that change every minute or with every status line, while nothing happens that the person must know. */

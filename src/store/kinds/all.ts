@@ -9,6 +9,7 @@ import { type Need, needSchema } from '../../../schemas/need';
 import { PICTURE_HASH, type PictureRecord, pictureSchema } from '../../../schemas/picture';
 import { type ReplyRecord, replySchema } from '../../../schemas/reply';
 import { type ReviewRecord, reviewSchema } from '../../../schemas/review';
+import { RULE_ID, type Rule, ruleSchema, type Tally, tallySchema } from '../../../schemas/rule';
 import { RULING_ID, type RulingRecord, rulingSchema } from '../../../schemas/ruling';
 import { type Seen, seenSchema } from '../../../schemas/seen';
 import { type SessionSnooze, snoozeSchema } from '../../../schemas/snooze';
@@ -152,7 +153,7 @@ export const DIALOGS = stampedKind<DialogRecord>('dialogs', dialogSchema, {
   pageKeyLength: 'd-0'.length,
   name: DIALOG_ID,
   nameOf: ({ id }) => id,
-  // What the person answered from the inbox is kept longer, as their history.
+  // What was answered from the inbox, or by a rule, is kept longer, as their history.
   expiresAt: ({ since, outcome }) => millis(since) + (outcome && !outcome.answer ? DAY : 13 * WEEK),
 });
 
@@ -161,6 +162,15 @@ export const PRESENCE = stampedKind<Presence>('presence', presenceSchema, { name
 export const SEEN = stampedKind<Seen>('seen', seenSchema, { isWord: true });
 
 export const LOOKS = stampedKind<Look>('looks', lookSchema, { isWord: true });
+
+export const RULES = stampedKind<Rule>('rules', ruleSchema, {
+  isWord: true,
+  name: RULE_ID,
+  nameOf: ({ id }) => id,
+  expiresAt: ({ keptUntil }) => millis(keptUntil) + WEEK,
+});
+
+export const TALLIES = stampedKind<Tally>('tallies', tallySchema);
 
 export const REVIEWS: RecordKind<ReviewRecord> = {
   folder: 'reviews',
@@ -203,12 +213,14 @@ const KINDS: RecordKind[] = [
   HOST_KEYS,
   REPLIES,
   SIGNED,
+  RULES,
   PRESENCE,
   SEEN,
   LOOKS,
   DIALOGS,
   SESSIONS,
   HOSTS,
+  TALLIES,
   REVIEWS,
   // Last, so that nothing waits behind the largest files.
   PICTURES,

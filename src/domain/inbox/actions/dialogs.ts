@@ -1,10 +1,13 @@
 import type { DialogAnswer, Question } from '../../../../schemas/dialog';
+import type { AddedRules } from '../../allow/rule';
 import { type AnswerInput, describeAnswer } from '../../dialogs/answer';
 import { isPlanMissing } from '../../dialogs/content';
 import type { DialogView } from '../../dialogs/view';
 import { sentence } from '../../text/words';
 import { dialogName, notAnswerableWords, sentWords, TOO_LARGE } from '../../words/dialogs';
-import type { Action, Confirmation, Draft, Offer, Outcome } from '../action';
+import { rulesNamed } from '../../words/history';
+import type { Action, Attempt, Confirmation, Draft, Offer, Outcome } from '../action';
+import { nameOf } from '../subject';
 
 /** An option or a mode past these has no key. */
 export const OPTION_KEYS = [...'123456789'];
@@ -129,28 +132,79 @@ function answeredOutcome(done: DialogView & { answer: DialogAnswer }, name: stri
   };
 }
 
-const answerDialog: Offer = ({ content: dialog, session, ref }, draft) => {
+/** What came of one answer to several identical dialogs. */
+export interface AnsweredSame {
+  answered: (DialogView & { answer: DialogAnswer })[];
+  leftOut: { id: string; host: string; reason: string }[];
+}
+
+function sameOutcome({ answered, leftOut }: AnsweredSame, name: string, ref: string): Outcome {
+  const [first] = answered;
+  const count = `${answered.length} of ${answered.length + leftOut.length} that ask ${name}`;
+  const sent = new Set(answered.filter(({ status }) => status === 'sent').map(sentWords));
+  return {
+    ...(first ? answeredOutcome(first, count, ref) : { text: 'None was answered.' }),
+    more: [...leftOut.map(({ host, reason }) => `On ${host}: ${reason}`), ...sent],
+    isWarning: leftOut.length > 0,
+  };
+}
+
+const answerDialog: Offer = (subject, draft) => {
+  const { content: dialog, same, ref } = subject;
   if (!dialog) return undefined;
-  return choicesOf(dialog, draft).map(({ name, press, hint, answer }) => {
+  // Each client's "always" grants something else, and only one is shown.
+  const choices = choicesOf(dialog, draft).filter(({ answer }) => !(same && answer.always));
+  return choices.map(({ name, press, hint: alone, answer }) => {
+    const hint = same ? `${alone} all ${same.length}` : alone;
     const label = answer.always ? 'Allow always' : hint.charAt(0).toUpperCase() + hint.slice(1);
     const isYes = answer.decision !== 'deny';
     const whyClosed = dialog.why === null ? undefined : notAnswerableWords(dialog.why);
+    const input = { id: dialog.id, ...answer, note: draft.note ?? '' };
     return {
       name,
       keys: [press],
       label,
       hint,
       role: 'answer',
-      operation: 'dialogs.answer',
-      input: { id: dialog.id, ...answer, note: draft.note ?? '' },
+      operation: same ? 'dialogs.answerSame' : 'dialogs.answer',
+      input: same ? { ...input, shown: same.map((each) => each.dialog.id) } : input,
       whyNot: whyClosed ?? (isYes ? whyNotAllowed(dialog, draft) : undefined),
       confirmation: isYes ? confirmationOf(dialog, answer, label) : undefined,
       mustBeSeen: isYes && mustBeSeenWhole(dialog) ? (answer.always ? 'grants' : 'body') : undefined,
-      outcome: (done: DialogView & { answer: DialogAnswer }) =>
-        answeredOutcome(done, dialogName(dialog, session?.project), ref),
+      outcome: (done: never) => (same ? sameOutcome : answeredOutcome)(done, nameOf(subject), ref),
     };
   });
 };
+
+function addedOutcome({ rules }: AddedRules): Outcome {
+  const named = `${rules.length > 1 ? 'rules' : 'rule'}${rulesNamed(rules.map(({ words }) => words))}`;
+  const undone = (attempts: Attempt[]): Outcome => {
+    const more = attempts.flatMap(({ error }) => error ?? []);
+    return { text: `Removed the ${named}. What was allowed meanwhile stays so.`, more, isWarning: more.length > 0 };
+  };
+  return {
+    text: `Added the ${named} for ${rules[0]?.project}. Open dialogs that are covered go on.`,
+    goesOn: true,
+    undo: { calls: rules.map(({ id }) => ({ operation: 'rules.remove', input: { id } })), outcome: undone },
+  };
+}
+
+/** The new rules answer this dialog, as they do any other that they cover. */
+const allowByRule: Offer = ({ content: dialog }, { note }) =>
+  dialog?.suggestions?.length
+    ? {
+        name: 'allow-by-rule',
+        keys: ['l'],
+        label: 'Allow by rule',
+        hint: 'allow by rule',
+        role: 'answer',
+        operation: 'rules.add',
+        input: { words: dialog.suggestions, dialog: dialog.id },
+        whyNot: note?.trim() ? 'A rule sends no note. Allow it once, or clear the note.' : undefined,
+        mustBeSeen: 'grants',
+        outcome: addedOutcome,
+      }
+    : undefined;
 
 const closeLostAnswer: Offer = ({ lost }) =>
   lost && {
@@ -162,4 +216,4 @@ const closeLostAnswer: Offer = ({ lost }) =>
     outcome: () => ({ text: `Closed the notice about ${dialogName(lost)}.` }),
   };
 
-export const DIALOG_ACTIONS = [answerDialog, closeLostAnswer];
+export const DIALOG_ACTIONS = [answerDialog, allowByRule, closeLostAnswer];

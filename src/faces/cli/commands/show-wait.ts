@@ -1,7 +1,10 @@
+import { withSuggestions } from '../../../app/allow/rules';
+import { membersWith } from '../../../app/dialogs/same';
 import { revealDialog, showDialog, showSession } from '../../../app/dialogs/show';
-import { noteSessionShown } from '../../../app/needs/shown';
+import { noteGroupsShown, noteSessionShown } from '../../../app/needs/shown';
 import { markRead } from '../../../app/status/looks';
 import { awaitChanges, showChanges } from '../../../app/steering/review';
+import type { Member } from '../../../domain/dialogs/same';
 import type { DialogView } from '../../../domain/dialogs/view';
 import { NeedsError, orNothing, Refused } from '../../../domain/errors';
 import type { SessionView } from '../../../domain/inbox/subject';
@@ -9,6 +12,8 @@ import { shortSessionId } from '../../../domain/sessions/rows';
 import { shellWord } from '../../../domain/text/shell-words';
 import { visible } from '../../../domain/text/visible';
 import { MINUTE } from '../../../domain/time';
+import { memberWords, shortDialogId } from '../../../domain/words/dialogs';
+import { compact } from '../../../domain/words/needs';
 import { reviewHeading } from '../../../domain/words/review';
 import {
   activityWords,
@@ -19,7 +24,7 @@ import {
   waysOn,
 } from '../../../domain/words/sessions';
 import { dialogLines, verbatim } from '../../terminal/dialog-lines';
-import { type Display, paragraph, prose, sections } from '../../terminal/layout';
+import { type Display, paragraph, prose, sections, titled } from '../../terminal/layout';
 import { reviewLines, sessionTable } from '../../terminal/session-table';
 import type { Cli } from '../cli';
 
@@ -66,10 +71,30 @@ function sessionLines(session: SessionView, display: Display): string[] {
   );
 }
 
+function sameLines(same: readonly Member[], display: Display): string[] {
+  const lines = same.map((member) => `${shortDialogId(member.dialog.id)}  ${memberWords(member)}`);
+  return titled(`The same is asked ${same.length} times`, paragraph(lines, display, undefined, '  '), display);
+}
+
 export function reportDialog(cli: Cli, text: string, reveal?: boolean): void {
-  cli.report((reveal ? revealDialog : showDialog)(cli.context(), text), (dialog, display) =>
-    sections(dialogLines(dialog, display), howToAnswer(dialog).map(display.colours.dim)),
+  const context = cli.context();
+  const dialog = reveal ? revealDialog(context, text) : withSuggestions(context, showDialog(context, text));
+  const same = dialog.answerable && dialog.type === 'permission' ? membersWith(context, dialog.id) : [];
+  const { id, project = '', suggestions = [] } = dialog;
+  const rule = [...suggestions, '--project', project].map(shellWord).join(' ');
+  const more = compact(
+    same.length > 0 && `To answer all ${same.length}: needs answer ${id} allow|deny --same`,
+    suggestions.length > 0 && visible(`To make that rule: needs allow add ${rule}`),
   );
+  const members = same.map(({ dialog, session }) => ({ id: dialog.id, host: session.host, sessionId: session.id }));
+  cli.report({ ...dialog, ...(same.length > 0 && { same: members }) }, (_, display) =>
+    sections(
+      dialogLines(dialog, display),
+      sameLines(same, display),
+      [...howToAnswer(dialog), ...more].map(display.colours.dim),
+    ),
+  );
+  noteGroupsShown(context, [same]);
 }
 
 export function reportSession(cli: Cli, text: string): void {

@@ -146,7 +146,7 @@ export function Cards({ id, type, subjects }: Section): JSX.Element {
   const left = subjects.length - most.get();
   const draw = (subject: Subject): JSX.Element => {
     if (subject.reply) return <ReplyCard key={subject.ref} subject={subject} />;
-    const isMarkable = subject.session ? !isGone(subject.session) : type === 'asks';
+    const isMarkable = subject.session ? !isGone(subject.session) && !subject.same : type === 'asks';
     return <ItemCard key={subject.ref} subject={subject} isMarkable={isMarkable && !cannotWrite()} />;
   };
   return (

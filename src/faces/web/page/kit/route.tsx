@@ -10,7 +10,7 @@ import {
   WHOLE_INBOX,
 } from '../../../../domain/inbox/sections';
 import { pathOf, type Subject, sessionRef } from '../../../../domain/inbox/subject';
-import { sessionPath } from '../../../../domain/notices/paths';
+import { dialogPath, sessionPath } from '../../../../domain/notices/paths';
 import { isOwnAsk } from '../../../../domain/sessions/rows';
 import { fleet } from '../fleet';
 import { cards } from './input';
@@ -53,7 +53,10 @@ export function useRoute(): string[] {
 const passed = new Set<string>();
 
 function isOpen(subject: Subject): boolean {
-  return pathOf(subject) === location.hash;
+  return (
+    pathOf(subject) === location.hash ||
+    subject.same?.some(({ dialog }) => dialogPath(dialog.id) === location.hash) === true
+  );
 }
 
 /** Where Skip leads from the page that is open. Where `about` names a session, its other dialogs are passed over. */
@@ -73,7 +76,11 @@ export function passOpenItem(): (next: string) => void {
   const { status } = fleet.get();
   const item =
     status &&
-    subjectsIn(sectionsOf(status, WHOLE_INBOX).filter((each) => each.type === 'asks' || isToLookAt(each))).find(isOpen);
+    subjectsIn(
+      sectionsOf(status, { ...WHOLE_INBOX, apart: inboxView.get().apart }).filter(
+        (each) => each.type === 'asks' || isToLookAt(each),
+      ),
+    ).find(isOpen);
   return (next) => (next === INBOX_PATH ? passed.clear() : item && passed.add(passOf(item)));
 }
 

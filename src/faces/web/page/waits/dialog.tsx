@@ -1,20 +1,31 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { wasTaken } from '../../../../domain/dialogs/content';
+import { sameAs } from '../../../../domain/dialogs/same';
 import type { DialogView } from '../../../../domain/dialogs/view';
 import { itemOf } from '../../../../domain/inbox/item';
-import { contentSubject, nameOf } from '../../../../domain/inbox/subject';
+import { withGroupToggled } from '../../../../domain/inbox/sections';
+import { contentSubject, groupSubject, nameOf } from '../../../../domain/inbox/subject';
 import { dialogPath } from '../../../../domain/notices/paths';
 import type { Status } from '../../../../domain/sessions/roll-up';
 import type { SessionRow } from '../../../../domain/sessions/rows';
 import { sentence } from '../../../../domain/text/words';
-import { cautionsOf, contextOf, dialogStateWords, maskWords, mayReveal } from '../../../../domain/words/dialogs';
+import {
+  cautionsOf,
+  contextOf,
+  dialogStateWords,
+  maskWords,
+  mayReveal,
+  memberWords,
+  suggestionWords,
+} from '../../../../domain/words/dialogs';
 import { cannotWrite } from '../fleet';
 import { HERE } from '../kit/actions';
 import { Button, ErrorNotice, Notice, noticeOf, plain } from '../kit/controls';
 import { Diff, type OpenDiff, useDiff } from '../kit/diff';
 import { drawBlock, Header, paneWords, withCommands } from '../kit/item';
-import { noteOf } from '../kit/memory';
-import { Frame } from '../kit/route';
+import { inboxView, noteOf, update } from '../kit/memory';
+import { Frame, INBOX_PATH } from '../kit/route';
 import { useSeen } from '../kit/seen';
 import { Link, Verbatim } from '../kit/text';
 import { useResource, useWriter } from '../server';
@@ -43,6 +54,18 @@ function Asked({ dialog, diff }: { dialog: DialogView; diff: OpenDiff }): JSX.El
   );
 }
 
+function Lines({ label, lines = [] }: { label: string; lines: string[] | undefined }): JSX.Element | null {
+  if (lines.length === 0) return null;
+  return (
+    <div class="lines">
+      <small>{label}</small>
+      {lines.map((line, at) => (
+        <p key={at}>{plain(line)}</p>
+      ))}
+    </div>
+  );
+}
+
 /** A dialog gets a new id when its hook begins to wait. Its session lists it with the same time as before. */
 function useSuccessor({ id }: DialogView, session: SessionRow | undefined): string | undefined {
   const listedSince = useRef<string>();
@@ -53,7 +76,15 @@ function useSuccessor({ id }: DialogView, session: SessionRow | undefined): stri
 
 function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Status; isLocked: boolean }): JSX.Element {
   const { id, outcome } = dialog;
-  const subject = contentSubject(dialog, status.sessions);
+  const members = sameAs(id, status.sessions);
+  const group = members?.[0]?.dialog.group ?? '';
+  const same = inboxView.get().apart?.includes(group) ? undefined : members;
+  const alone = contentSubject(dialog, status.sessions);
+  const subject = same ? groupSubject(alone, same) : alone;
+  const toggleGroup = (): void => {
+    update(inboxView, withGroupToggled(inboxView.get(), group));
+    if (same) location.assign(INBOX_PATH);
+  };
   const { session } = subject;
   // The exact text is only drawn, and only while the dialog is open. An answer is made from the masked one.
   const [exact, setExact] = useState<DialogView>();
@@ -67,7 +98,8 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
   const item = itemOf(subject, Date.now(), { ...HERE, note: noteOf(subject.ref).get(), picks: picksOf(dialog) });
   const successor = useSuccessor(dialog, session);
   useEffect(() => void (successor && location.replace(dialogPath(successor))), [successor]);
-  const tone = !outcome?.answer ? '' : outcome.by === 'inbox' && !dialog.overtaken ? 'good' : 'danger';
+  const always = same ? [] : shown.always;
+  const tone = !outcome?.answer ? '' : wasTaken(outcome) && !dialog.overtaken ? 'good' : 'danger';
   return (
     <>
       <Header item={item} />
@@ -77,12 +109,18 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
         {shown.message && <p class="as-typed">{plain(shown.message)}</p>}
         <Questions dialog={dialog} shown={shown} isLocked={isLocked || !dialog.answerable} />
         <Asked dialog={shown} diff={diff} />
+        <Lines label="Asked by" lines={same?.map(memberWords)} />
       </div>
-      <div ref={seen.grants.ref} hidden={!shown.always?.length}>
-        <small>Allowing it always would</small>
-        {shown.always?.map((grant) => (
-          <p key={grant}>{plain(grant)}</p>
-        ))}
+      {members && (
+        <Button
+          label={same ? 'List each by itself' : `Show all ${members.length} as one`}
+          shortcut="e"
+          act={toggleGroup}
+        />
+      )}
+      <div ref={seen.grants.ref} hidden={!always?.length && !dialog.suggestions?.length}>
+        <Lines label="A rule for it would" lines={suggestionWords(dialog)} />
+        <Lines label="Allowing it always would" lines={always} />
       </div>
       {dialog.masked && (
         <Notice text={maskWords(shown)}>
@@ -103,8 +141,8 @@ function Dialog({ dialog, status, isLocked }: { dialog: DialogView; status: Stat
         </Notice>
       )}
       <Answer dialog={dialog} item={item} seen={seen} isLocked={isLocked} />
-      {session && drawReplies(status, session, isLocked)}
-      {session && <ItsSession session={session} isLocked={isLocked} />}
+      {session && !same && drawReplies(status, session, isLocked)}
+      {session && !same && <ItsSession session={session} isLocked={isLocked} />}
     </>
   );
 }
