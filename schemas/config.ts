@@ -36,6 +36,22 @@ const topicUrl = z.regex(
   'must be a server and a topic, such as https://ntfy.sh/my-topic',
 );
 
+export const QUIET_HOURS = /^((?:[01]?\d|2[0-3]):[0-5]\d) ?[-–] ?((?:[01]?\d|2[0-3]):[0-5]\d)(?: (\S+))?$/;
+
+function hasKnownZone(hours: string): boolean {
+  const timeZone = QUIET_HOURS.exec(hours)?.[3];
+  try {
+    return timeZone === undefined || Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+const quietHours = z.string().check(
+  z.refine((hours) => hours === '' || QUIET_HOURS.test(hours), 'must be two times, such as 22:00-07:00'),
+  z.refine(hasKnownZone, 'must end in a time zone such as Europe/Berlin, or in none'),
+);
+
 const notifySchema = z.strictObject({
   ntfy: z.prefault(
     z.strictObject({
@@ -49,6 +65,9 @@ const notifySchema = z.strictObject({
   /** How long an ask must stay open before a notice is sent. */
   delay: z._default(duration, '10s'),
   beforeDefault: z._default(duration, '15m'),
+  quietHours: z._default(quietHours, ''),
+  /** A notice also has the command or the question, which then leaves the machine. */
+  details: z._default(z.boolean(), false),
 });
 
 export const SERVE_PORT = 7466;

@@ -7,6 +7,8 @@ export const lookSchema = z.lazy(() =>
   z.looseObject({
     /** When they last had an inbox in front of them. */
     at: z.optional(time),
+    /** The screens that they are at. Each counts up to `until`, unless it is renewed or left. */
+    screens: z.optional(z.array(z.looseObject({ name: z.string(), until: time }))),
     /** A fingerprint of each failure and stall that it listed. A crash has no time, so this tells a new one. */
     troubles: z.array(z.string()),
     /** At `at`, they had read the turns of a session that ended no later than `upTo`, by its own host's clock. */

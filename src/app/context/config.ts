@@ -26,10 +26,12 @@ function readConfigFile(file: string): unknown {
   }
 }
 
+export function configFile(env: Environment, cwd: string): string {
+  return env.NEEDS_CONFIG ? expandPath(env.NEEDS_CONFIG, cwd, env) : join(ourFolder(env, 'CONFIG'), 'config.yaml');
+}
+
 export function loadConfig(env: Environment, cwd: string): LoadedConfig {
-  const file = env.NEEDS_CONFIG
-    ? expandPath(env.NEEDS_CONFIG, cwd, env)
-    : join(ourFolder(env, 'CONFIG'), 'config.yaml');
+  const file = configFile(env, cwd);
   const written = readConfigFile(file);
   const { value, problems } = validate(configSchema, written ?? {});
   if (!value) throw new NeedsError('usage', `The config ${file} is not valid.`, 'Mend each setting.', problems);

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { Client } from '../../clients/client';
 import type { SetupInspection } from '../../clients/common/setup-parts';
 import { asNeedsError, broken, type CheckResult, messageOf, ok, skipped, warning } from '../../domain/errors';
@@ -8,12 +9,14 @@ import { storeExists } from '../../store/store';
 import { homeOf } from '../../system/files/places';
 import { realPathOf } from '../../system/files/work-files';
 import { type Invocation, targetOf } from '../../system/launcher/launcher';
+import { isEverywhere, isLoopback, ownAddresses } from '../../system/network/addresses';
 import { type Environment, findProgram, type RunResult } from '../../system/programs/run';
 import { scriptPath } from '../../system/programs/self';
 import { socketOf, tmux } from '../../system/programs/tmux';
 import { CRON_INSTEAD } from '../../system/services/managers';
 import { loadConfig } from '../context/config';
 import type { Context, ContextOptions } from '../context/context';
+import { phoneReceipt, SERVE_UNIT } from '../setup/phone';
 import {
   LINK_UNIT,
   SESSION_PROGRAMS,
@@ -158,6 +161,19 @@ function linkResults(installation: Installation): CheckResult | [] {
     : broken('The service does not keep `needs link` running.', setupMend(installation, 'service'));
 }
 
+/** Only where `needs setup phone` has put the page under the service. */
+function phoneResults(installation: Installation): CheckResult | [] {
+  const manager = serviceManager(installation.env);
+  const { host } = phoneReceipt(installation) ?? {};
+  if (!host || !unitInvocation(manager, SERVE_UNIT)) return [];
+  const mend = setupMend(installation, 'phone');
+  if (isIP(host) && !isLoopback(host) && !isEverywhere(host) && !ownAddresses().some(({ address }) => address === host))
+    return broken(`The page is to be served on ${host}, which this machine no longer has.`, mend);
+  return manager.isActive(SERVE_UNIT)
+    ? ok(`The service serves the page on ${host}.`)
+    : broken('The service does not keep `needs serve` running.', mend);
+}
+
 function tickResult(installation: Installation, isScheduled: boolean): CheckResult {
   const { context } = installation;
   if (!context || !storeExists(context.store)) return NO_STORE;
@@ -178,6 +194,7 @@ export function upkeepFindings(installation: Installation): Finding[] {
   return [
     ...schedulers,
     ...runCheck('link', () => linkResults(installation)),
+    ...runCheck('phone', () => phoneResults(installation)),
     ...runCheck('tick', () => tickResult(installation, isScheduled)),
   ];
 }

@@ -44,7 +44,8 @@ export function followUp(context: Context, event: SessionEvent, change: SessionC
   followTurn(context, event, change);
   announceWait(context, change);
   followDialogs(context, event, change);
-  if (before && waitOf(before) && !waitOf(after)) promptNotices(context);
+  const hasFailed = event.type === 'report' && (after.state === 'failed' || after.limit !== undefined);
+  if (hasFailed || (before && waitOf(before) && !waitOf(after))) promptNotices(context);
   if (awaitsPlacing(context, after)) startJob(context, { type: 'place', sessionId: after.id });
   const isNew =
     event.type === 'start' || !before?.state || before.state === 'ended' || !same(before.process, after.process);

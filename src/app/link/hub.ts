@@ -1,7 +1,7 @@
 import { messageOf } from '../../domain/errors';
 import { liveNeedsAmong } from '../../store/index/needs';
 import { watchRecords } from '../../store/index/watch';
-import { DIALOGS, NEEDS, REPLIES, RULINGS, SIGNED, SUBSTATES } from '../../store/kinds/all';
+import { NEEDS, REPLIES, RULINGS, SIGNED, SUBSTATES } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import type { Unreadable } from '../../store/records/collection';
 import { assertUsable } from '../../store/store';
@@ -77,7 +77,7 @@ export class Hub {
     if (isForAgents(file)) {
       if (isIn([NEEDS, RULINGS], file)) this.arrived.add(file);
       this.gather(this.tellAgents, GATHER_MS);
-    } else if (isIn([SESSIONS, DIALOGS], file)) this.gather(promptNotices, GATHER_WAITS_MS);
+    } else if (isIn([SESSIONS, LOOKS], file)) this.gather(promptNotices, GATHER_WAITS_MS);
   }
 
   private readonly tellAgents: Telling = (context) => {

@@ -1,150 +1,30 @@
-import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SERVE_PORT } from '../../../schemas/config';
 import { broken, type CheckResult, messageOf, ok, skipped, warning } from '../../domain/errors';
-import { fingerprint } from '../../domain/hash';
-import {
-  afterMessage,
-  afterRefusal,
-  BURST_WINDOW,
-  isScarce,
-  nextNoticeAt,
-  type Pace,
-  UNUSED,
-} from '../../domain/notices/pace';
-import { batchOf, type Message, type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
+import { type Message, messageFor } from '../../domain/notices/message';
+import { BURST_WINDOW } from '../../domain/notices/pace';
+import { type Notice, noticesOf, senderOf, type Timing } from '../../domain/notices/plan';
 import { tookTheirDefault } from '../../domain/rulings/defaults';
 import { parseDuration } from '../../domain/text/duration';
-import { withoutLogin } from '../../domain/text/url-login';
-import { DAY, iso, MINUTE, millis, WEEK } from '../../domain/time';
+import { iso, MINUTE, millis } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
-import { HttpRefusal } from '../../system/network/http';
 import { type Notifier, notifiersOf } from '../../system/network/notifiers';
-import { claim, type Release, StateFolder } from '../../system/state/folder';
 import { logError } from '../../system/state/logs';
 import type { Context } from '../context/context';
 import { noteFirstShown } from '../needs/shown';
+import { phoneBase } from '../serve/access';
 import { indexedStatus, publishHealth, topicNameOf } from '../status/status';
 
-/** Longer than any request may take. */
-const ABANDONED_AFTER = MINUTE;
+import { Channel } from './channel';
 
-/** Hosts on one topic may be behind one address or account, so each takes an equal part of the daily limit. */
-function dailyShare({ store, config, now }: Context): number {
-  const topic = topicNameOf(config);
-  const others = new Collection(store, HOSTS)
-    .records()
-    .filter(
-      ({ host, ntfy, publishedAt }) => host !== store.host && ntfy === topic && millis(publishedAt) > now() - DAY,
-    );
-  return config.notify.ntfy.dailyLimit / (others.length + 1);
-}
-
-/** A notifier, with what it has sent and how much more it may send. */
-class Channel {
-  /** Which notices it has sent from this machine: a file for each, named for its key and its stage. */
-  private readonly folder: StateFolder<Partial<Pace>>;
-  /** Messages a day. The desktop has no limit. */
-  readonly limit: number | undefined;
-
-  constructor(
-    private readonly context: Context,
-    readonly notifier: Notifier,
-  ) {
-    const name = `${notifier.name}-${fingerprint(context.store.root)}`;
-    this.folder = new StateFolder(context.env, `notices/${name}`);
-    this.limit = notifier.name === 'ntfy' ? dailyShare(context) : undefined;
-  }
-
-  sentKeys(): string[] {
-    return this.folder.names().flatMap((name) => /^(.*)\.sent$/s.exec(name)?.[1] ?? []);
-  }
-
-  isSent(key: string): boolean {
-    return this.folder.has(`${key}.sent`);
-  }
-
-  isNew(key: string): boolean {
-    return !this.isSent(key) && !this.folder.has(`${key}.done`);
-  }
-
-  handleOf(key: string): string {
-    return readFileSync(this.folder.fileOf(`${key}.sent`), 'utf8');
-  }
-
-  markSent(key: string, handle: string): void {
-    this.folder.writeText(`${key}.sent`, handle);
-  }
-
-  /** Nothing is left to clear: it is cleared, or it was another host's to send. */
-  markDone(key: string): void {
-    this.folder.writeText(`${key}.done`, '');
-    this.folder.remove(`${key}.sent`);
-  }
-
-  /** An ask can be reopened by an undo, so its notice is remembered for a while after its answer. */
-  forgetAllBut(unanswered: ReadonlySet<string>): void {
-    const isAnswered = (name: string): boolean => name.endsWith('.done') && !unanswered.has(name.replace('.done', ''));
-    this.folder.expire(({ mtimeMs }, name) => mtimeMs < Date.now() - 4 * WEEK && isAnswered(name));
-  }
-
-  pace(): Pace {
-    return { ...UNUSED, ...this.folder.read('pace.json') };
-  }
-
-  /** Gives nothing while another process is sending. A killed process's claim lapses. */
-  claimSending(): Release | undefined {
-    const isAbandoned = (token: string): boolean =>
-      (statSync(token, { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - ABANDONED_AFTER;
-    return claim(this.folder.fileOf('sender'), isAbandoned);
-  }
-
-  /** How long until the next notice may go. */
-  delay(): number {
-    const now = this.context.now();
-    return this.limit ? nextNoticeAt(this.pace(), this.limit, now) - now : 0;
-  }
-
-  isPaused(): boolean {
-    return this.pace().pausedUntil > this.context.now();
-  }
-
-  isScarce(): boolean {
-    return this.limit !== undefined && isScarce(this.pace(), this.limit, this.context.now());
-  }
-
-  send(message: Message): Promise<string> {
-    const base = withoutLogin(this.context.config.serve.url).replace(/\/$/, '') || `http://127.0.0.1:${SERVE_PORT}`;
-    return this.counted('notice', () => this.notifier.send(message, base + message.path));
-  }
-
-  clear(key: string, handle: string): Promise<void> {
-    return this.counted('clear', () => this.notifier.clear(key, handle));
-  }
-
-  private async counted<T>(type: 'notice' | 'clear', request: () => Promise<T>): Promise<T> {
-    const { folder, limit, context } = this;
-    try {
-      const result = await request();
-      if (limit) folder.write('pace.json', afterMessage(this.pace(), type, limit, context.now()));
-      return result;
-    } catch (error) {
-      if (error instanceof HttpRefusal && error.status === 429)
-        folder.write('pace.json', afterRefusal(this.pace(), error.retryAfter, context.now()));
-      throw error;
-    }
-  }
-}
-
-const SET_UP = 'Set notify.ntfy.url or notify.desktop in the config.';
+const SET_UP = 'Run `needs setup phone`, or set notify.ntfy.url or notify.desktop in the config.';
 const MORE = 'For more, use a paid plan or your own server, and raise notify.ntfy.dailyLimit.';
-const TEST = {
+const TEST: Message = {
   key: 'needs-test',
   title: 'A test from needs',
   message: 'Notices reach you.',
   path: '/',
-  isUrgent: false,
+  urgency: 'usual',
 };
 
 function channelResult(channel: Channel): CheckResult {
@@ -160,14 +40,21 @@ function channelResult(channel: Channel): CheckResult {
 }
 
 export function noticeResults(context: Context): CheckResult[] {
-  return notifiersOf(context.config, context.env).map((notifier) => channelResult(new Channel(context, notifier)));
+  const { config, env } = context;
+  const results = notifiersOf(config, env).map((notifier) => channelResult(new Channel(context, notifier)));
+  if (!config.notify.ntfy.url || phoneBase(config)) return results;
+  const noLink = warning(
+    "Notices to your phone have no link: the page's address is one that only this machine can open.",
+    'Run `needs setup phone`, or set serve.url to where your phone reaches the page.',
+  );
+  return [...results.filter(({ status }, at) => status !== 'ok' || (at === 0 && config.notify.desktop)), noLink];
 }
 
 /** Sends a test through each notifier, even one that is paused: the person asked, and a success ends the pause. */
-export async function testNotices(context: Context | undefined): Promise<CheckResult[]> {
+export async function testNotices(context: Context | undefined, only?: Notifier['name']): Promise<CheckResult[]> {
   if (!context) return [skipped('No test was sent: the config or the store is broken.')];
   const results: CheckResult[] = [];
-  for (const notifier of notifiersOf(context.config, context.env)) {
+  for (const notifier of notifiersOf(context.config, context.env).filter(({ name }) => name === (only ?? name))) {
     try {
       await new Channel(context, notifier).send(TEST);
       results.push(ok(`A test went to ${notifier.name}. If you do not see it, ${notifier.ifUnseen}.`));
@@ -205,15 +92,19 @@ function shareOf(context: Context, notifier: Notifier): (notice: Notice) => bool
 }
 
 async function sendNext(channel: Channel, due: readonly Notice[], defaulted: number): Promise<void> {
-  const fresh = due.filter(({ key }) => channel.isNew(key));
-  const [first] = fresh;
+  const [first, ...rest] = due.filter(({ key }) => channel.isNew(key)).map((notice) => channel.told(notice));
   if (!first || channel.delay() > 0) return;
-  const isBatch = channel.limit !== undefined && fresh.length > (channel.isScarce() ? 1 : MOST_APART);
-  const notice = isBatch ? batchOf(fresh) : first;
+  const isWork = first.urgency === 'low';
+  if (isWork && !channel.maySendWork()) return;
+  const isBatch = isWork || (channel.limit !== undefined && rest.length >= (channel.isScarce() ? 1 : MOST_APART));
+  const notices: [Notice, ...Notice[]] = isBatch ? [first, ...rest] : [first];
+  const notice = messageFor(notices);
   // A default is no reason to disturb the person, so it only rides on a notice that goes anyway.
   const rider = defaulted > 0 ? `\n${tookTheirDefault(defaulted)}.` : '';
   const handle = await channel.send({ ...notice, message: notice.message + rider });
-  for (const { key } of isBatch ? fresh : [first]) channel.markSent(key, handle);
+  const keys = notices.map(({ key }) => key);
+  if (isWork) channel.markWorkSent(keys);
+  else for (const key of keys) channel.markSent(key, handle);
 }
 
 async function clearNext(channel: Channel, answered: readonly string[]): Promise<void> {
@@ -223,7 +114,7 @@ async function clearNext(channel: Channel, answered: readonly string[]): Promise
     // The notices of a batch share a handle, and the last of them to be answered clears it.
     const isShared =
       handle !== '' && channel.sentKeys().some((other) => other !== key && channel.handleOf(other) === handle);
-    const isCleared = !isShared && !channel.isScarce();
+    const isCleared = !isShared && channel.hasRoomForClear();
     if (isCleared) await channel.clear(key, handle);
     channel.markDone(key);
     if (isCleared) return;
@@ -238,14 +129,17 @@ function nextStep(context: Context, channel: Channel): Step | number {
   if (status.storeMissing) return 0;
   const isOurs = shareOf(context, channel.notifier);
   const open = noticesOf(status, timingOf(context), context.now());
-  const due = open.filter(({ key, dueAt }) => dueAt <= context.now() && channel.isNew(key));
+  const isHushed = channel.isHushed();
+  const due = open.filter(({ key, dueAt }) => !isHushed && dueAt <= context.now() && channel.isNew(key));
   for (const { key } of due.filter((notice) => !isOurs(notice))) channel.markDone(key);
-  const ours = due.filter(isOurs);
+  const pressing = due.filter((notice) => isOurs(notice) && notice.urgency !== 'low');
+  const ours = pressing.length > 0 || !channel.maySendWork() ? pressing : due.filter(isOurs);
   const delay = ours.length > 0 ? channel.delay() : 0;
   if (ours.length > 0) noteFirstShown(context, status.needs);
   if (ours.length > 0 && delay === 0) return () => sendNext(channel, ours, status.defaulted.length);
-  // An ask that cannot be read has not been answered.
-  if (channel.isPaused() || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file))) return delay;
+  // A clear may light up a phone too. An ask that cannot be read has not been answered.
+  if (isHushed || channel.isPaused() || status.unreadable.some(({ file }) => /^(needs|sessions)\//.test(file)))
+    return delay;
   const unanswered = new Set(open.map(({ key }) => key));
   channel.forgetAllBut(unanswered);
   const answered = sent.filter((key) => !unanswered.has(key));

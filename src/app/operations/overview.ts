@@ -19,10 +19,13 @@ import { searchNeeds } from '../needs/list';
 import { showNeed } from '../needs/show';
 import { markSeen } from '../needs/shown';
 import { type WithBlindSpots, withBlindSpots } from '../status/empty-list';
-import { recordLook } from '../status/looks';
+import { recordLeaving, recordLook } from '../status/looks';
 import { fleetStatus, indexedStatus, listedSessions } from '../status/status';
 import { listReplies } from '../steering/reply';
 import { byId, flag, nothing, operation, text } from './operation';
+
+/** `screen` tells one open screen of this host from another. */
+const byScreen = z.strictObject({ screen: z.optional(z.string().check(z.maxLength(64))) });
 
 export const STATUS = {
   // The server answers `GET /status` itself, so that all open pages share one reading.
@@ -49,10 +52,17 @@ export const STATUS = {
 
   /** Records that the person has an inbox in front of them, and tells what has happened since they last had. */
   look: operation({
-    input: nothing,
+    input: byScreen,
     who: { person: 'record a look at the inbox' },
-    run: recordLook,
+    run: (context, { screen }) => recordLook(context, screen),
     route: { at: 'POST /look' },
+  }),
+
+  leave: operation({
+    input: byScreen,
+    who: { person: 'record a look at the inbox' },
+    run: (context, { screen }) => recordLeaving(context, screen),
+    route: { at: 'POST /leave' },
   }),
 
   away: operation({ input: nothing, run: awayOf, route: { at: 'GET /away' } }),

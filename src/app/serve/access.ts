@@ -1,8 +1,11 @@
 import { timingSafeEqual } from 'node:crypto';
-import { hostname, networkInterfaces } from 'node:os';
+import { hostname } from 'node:os';
+import type { Config } from '../../../schemas/config';
 import { agentVariablesIn } from '../../clients/caller';
 import { assertPerson } from '../../domain/caller';
 import { sha256 } from '../../domain/hash';
+import { withoutLogin } from '../../domain/text/url-login';
+import { inUrl, isEverywhere, isLoopback, ownAddresses } from '../../system/network/addresses';
 import type { Environment } from '../../system/programs/run';
 import { ensureTokens, readTokens } from '../../system/state/keys';
 import type { Context } from '../context/context';
@@ -33,11 +36,19 @@ export function environmentForRequests(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !personal.includes(name)));
 }
 
-/** This machine's addresses beyond loopback, IPv4 first. */
-export function ownAddresses(): string[] {
-  const all = Object.values(networkInterfaces()).flatMap((addresses) => addresses ?? []);
-  const outer = all.filter(({ internal, address }) => !internal && !address.startsWith('fe80'));
-  return outer.sort((a, b) => a.family.localeCompare(b.family)).map(({ address }) => address);
+export { inUrl, isEverywhere, isLoopback, ownAddresses };
+
+/** Where another device reaches the page, with no `/` at its end. Empty where the config names no such place. */
+export function phoneBase({ serve }: Pick<Config, 'serve'>): string {
+  const host = URL.canParse(serve.url) ? new URL(serve.url).hostname : 'localhost';
+  return isLoopback(host) || isEverywhere(host.replace(/^\[|\]$/g, ''))
+    ? ''
+    : withoutLogin(serve.url).replace(/\/$/, '');
+}
+
+/** The token goes after the "#", as a browser sends that part to no server, and so to no log. */
+export function pageLink(base: string, token: string): string {
+  return `${base.replace(/\/$/, '')}/#token=${token}`;
 }
 
 export function ownNames(): string[] {

@@ -210,10 +210,10 @@ export function unitInvocation(manager: ServiceManager, unit: Unit): Invocation 
   return texts.includes('') ? undefined : invocationOf(manager.wordsIn(texts[0] ?? ''));
 }
 
-function unitFiles(options: ContextOptions, manager: ServiceManager): Fragment[] {
+function unitFiles(options: ContextOptions, manager: ServiceManager, units: Unit[]): Fragment[] {
   const own = unattendedInvocation(options);
-  return UNITS.flatMap((unit) => {
-    const argv = argvOf(own, [unit.name]);
+  return units.flatMap((unit) => {
+    const argv = argvOf(own, [unit.name, ...(unit.args ?? [])]);
     oneLine([...Object.values(own.variables), ...argv].join(' '));
     return manager.files(unit, own.variables, argv);
   });
@@ -226,32 +226,41 @@ function editOf(env: Environment, path: string, text: string | undefined): FileE
 
 const isOurUnit = ({ file }: FileEdit): boolean => file.text === '' || file.text.includes(UNIT_MARKER);
 
-export function setUpService(options: ContextOptions, { remove, print = false }: SetupOptions): Outcome {
+/** Installs and starts these units, or stops them and takes them out. */
+export function setUpUnits(options: ContextOptions, units: Unit[], { remove, print = false }: SetupOptions): Outcome {
   const { env } = options;
   const manager = serviceManager(env);
-  if (print && !remove) return { fragments: unitFiles(options, manager) };
+  if (print && !remove) return { fragments: unitFiles(options, manager, units) };
   if (!remove && !findProgram(manager.program, env.PATH))
     throw new NeedsError('fault', `There is no \`${manager.program}\` program on the PATH.`, 'Run `needs setup cron`.');
-  const present = UNITS.flatMap((unit) => manager.files(unit)).map(({ file }) => editOf(env, file, undefined));
+  const present = units.flatMap((unit) => manager.files(unit)).map(({ file }) => editOf(env, file, undefined));
   const removals = present.filter(isOurUnit);
   if (remove) {
     const isDue = !print && removals.some(({ file }) => file.bytes);
-    if (isDue) for (const unit of UNITS) manager.stop(unit);
+    if (isDue) for (const unit of units) manager.stop(unit);
     const changes = removeEdits(env, removals, print);
     if (isDue) manager.forget?.();
     return { changes };
   }
-  const edits = unitFiles(options, manager).map(({ file, text }) => editOf(env, file, text));
+  const edits = unitFiles(options, manager, units).map(({ file, text }) => editOf(env, file, text));
   const theirs = present.find((edit) => !isOurUnit(edit));
   if (theirs) throw invalid(theirs.file.path, 'it is not ours', 'Move it away.');
   const changes = installEdits(env, edits, removals, launcherWrites(env));
-  for (const unit of UNITS) manager.start(unit);
-  const notes = [manager.note, ...keyNotes(options, 'The service', manager.setVariable)];
+  for (const unit of units) manager.start(unit);
+  return { changes, notes: [manager.note] };
+}
+
+export function setUpService(options: ContextOptions, choices: SetupOptions): Outcome {
+  const { env } = options;
+  const outcome = setUpUnits(options, UNITS, choices);
+  if (choices.remove || choices.print) return outcome;
+  const manager = serviceManager(env);
+  const notes = [...(outcome.notes ?? []), ...keyNotes(options, 'The service', manager.setVariable)];
   if (env.SSH_AUTH_SOCK && openContext(options).config.peers.some((peer) => carrierOf(peer) !== 'directory'))
     notes.push(
       `If \`needs peer list\` shows that ssh is denied, give the service SSH_AUTH_SOCK with \`${manager.setVariable}\`.`,
     );
   if (orNothing(() => tickInvocation(env)))
     notes.push('cron runs `needs tick` too. `needs setup cron --remove` takes that line out.');
-  return { changes, notes };
+  return { ...outcome, notes };
 }

@@ -14,12 +14,13 @@ import { openSettings, readableSettings } from '../../system/settings/settings-f
 import { type FileEdit, installEdits, readOriginal, removeEdits } from '../../system/settings/user-file';
 import type { ContextOptions } from '../context/context';
 import { openContext } from '../startup/open-context';
+import { phoneReceipt, setUpPhone } from './phone';
 import { serviceManager, setUpCron, setUpService, TICK_UNIT } from './scheduler';
 import { SKILL } from './skill';
 import type { Outcome, SetupOptions } from './target';
 import { setUpTmux } from './tmux';
 
-const NOT_ON_PATH =
+export const NOT_ON_PATH =
   'The skill tells agents to run `needs`, which is not on your PATH. `npm install -g .` in the clone puts it there.';
 export const SEE_EVENTS =
   'To see that events arrive, send a prompt in a new session. `needs status` then lists it, and `needs doctor` gives the time under `events`.';
@@ -122,12 +123,19 @@ const TARGETS = new Map<string, Target>([
   ['cron', setUpCron],
   ['service', setUpService],
   ['tmux', setUpTmux],
+  ['phone', setUpPhone],
   ['launcher', setUpLauncher],
 ]);
 export const TARGET_NAMES = [...TARGETS.keys()];
 
-export function keyIsForTmux(): NeedsError {
-  return new NeedsError('usage', '--key is for `needs setup tmux` only.', 'Leave the flag out.');
+const OWN_FLAGS = { key: 'tmux', host: 'phone', port: 'phone', ntfy: 'phone' } as const;
+
+/** Refuses a flag that belongs to another target. */
+export function assertFlagsSuit(name: string | undefined, options: SetupOptions): void {
+  for (const [flag, target] of Object.entries(OWN_FLAGS)) {
+    if (name !== target && options[flag as keyof typeof OWN_FLAGS] !== undefined)
+      throw new NeedsError('usage', `--${flag} is for \`needs setup ${target}\` only.`, 'Leave the flag out.');
+  }
 }
 
 /** It edits files and never runs a client. Removal opens no store, so it works where the config or the store does not. */
@@ -138,7 +146,7 @@ export function setUp(given: ContextOptions, name: string, options: SetupOptions
     const hint = `Did you mean \`needs setup ${nearest(name, TARGET_NAMES)}\`? It knows ${TARGET_NAMES.join(', ')}.`;
     throw new NeedsError('usage', `"${name}" is not something that can be set up.`, hint);
   }
-  if (options.key !== undefined && name !== 'tmux') throw keyIsForTmux();
+  assertFlagsSuit(name, options);
   const { remove, print: dryRun = false } = options;
   // Entries for a store that cannot be used would fail where nobody sees it.
   if (!remove) openContext(contextOptions);
@@ -174,6 +182,7 @@ function targetsHere(options: ContextOptions, remove: boolean): string[] {
     ...(hasService ? ['service'] : []),
     ...(has('crontab') && (remove || !hasService) ? ['cron'] : []),
     ...(has('tmux') ? ['tmux'] : []),
+    ...(remove && phoneReceipt(options) ? ['phone'] : []),
   ];
 }
 

@@ -5,6 +5,10 @@ export interface SetupOptions {
   remove?: boolean | undefined;
   /** tmux only: the key that opens the inbox. */
   key?: string | undefined;
+  /** The phone only: the address and the port that the page is served on, and the ntfy server. */
+  host?: string | undefined;
+  port?: number | undefined;
+  ntfy?: string | undefined;
 }
 
 /** Our entries for one file, without the user's. */

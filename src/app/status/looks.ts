@@ -2,6 +2,7 @@ import type { Look } from '../../../schemas/look';
 import { assertPerson } from '../../domain/caller';
 import { fingerprint } from '../../domain/hash';
 import { type SinceYouLeft, sinceYouLeft, troublesIn } from '../../domain/inbox/since';
+import { PRESENT_FOR } from '../../domain/notices/quiet';
 import { by } from '../../domain/order';
 import { resolveId } from '../../domain/resolve';
 import { unreadTurnsOf, withTurnsRead } from '../../domain/sessions/conversation';
@@ -13,6 +14,7 @@ import { readWord, say } from '../../store/proof/proof';
 import { withCollection } from '../../store/records/update';
 import { storeExists } from '../../store/store';
 import type { Context } from '../context/context';
+import { promptNotices } from '../context/jobs';
 import { readLooks, readMarks } from '../sessions/hosts';
 import { ownSessions } from '../sessions/indexed';
 import { changeSession } from '../sessions/records';
@@ -23,20 +25,41 @@ import { indexedStatus } from './status';
 function changeLook({ store, now }: Context, change: (look: Look) => Partial<Look>): void {
   const name = fingerprint(store.writer);
   withCollection(store, LOOKS, (collection) => {
-    const { at, troubles = [], read = [] } = readWord(store, LOOKS, name).record ?? {};
-    say<Look>(collection, name, now(), { at, troubles, read, ...change({ at, troubles, read }) });
+    const { at, screens = [], troubles = [], read = [] } = readWord(store, LOOKS, name).record ?? {};
+    const look = { at, screens: screens.filter(({ until }) => millis(until) > now()), troubles, read };
+    say<Look>(collection, name, now(), { ...look, ...change(look) });
   });
 }
 
+function screensBut(screen: string, { screens = [] }: Look): NonNullable<Look['screens']> {
+  return screens.filter(({ name }) => name !== screen);
+}
+
 /** Records that the person has an inbox in front of them, and tells what has happened since they last had. */
-export function recordLook(context: Context): SinceYouLeft {
+export function recordLook(context: Context, screen = ''): SinceYouLeft {
   assertPerson(context.caller, 'record a look at the inbox');
   const status = indexedStatus(context);
   const last = readLooks(context)
     .looks.sort(by(({ at }) => millis(at)))
     .at(-1);
-  if (storeExists(context.store)) changeLook(context, () => ({ at: iso(context.now()), troubles: troublesIn(status) }));
-  return sinceYouLeft(status, last, context.now());
+  const now = context.now();
+  const renewed = (look: Look): Partial<Look> => ({
+    at: iso(now),
+    screens: [...screensBut(screen, look), { name: screen, until: iso(now + PRESENT_FOR) }],
+    troubles: troublesIn(status),
+  });
+  if (storeExists(context.store)) changeLook(context, renewed);
+  return sinceYouLeft(status, last, now);
+}
+
+/** Records that the person has closed a screen, or put it out of sight. The notices that were kept back can then go. */
+export function recordLeaving(context: Context, screen = ''): { left: true } {
+  assertPerson(context.caller, 'record a look at the inbox');
+  if (storeExists(context.store)) {
+    changeLook(context, (look) => ({ screens: screensBut(screen, look) }));
+    promptNotices(context);
+  }
+  return { left: true };
 }
 
 export interface ShownTurn {

@@ -24,7 +24,12 @@ function usedAt({ used, at }: Pace, limit: number, now: number): number {
   return Math.max(0, used - (Math.max(0, now - at) / DAY) * DRAINED_IN_A_DAY * limit);
 }
 
-/** Half the bucket is used: clears are dropped, and all that is due goes as one message. */
+/** A clear counts against the limit, and does nothing on an iPhone. So clears get only what news can well spare. */
+export function hasRoomForClear(pace: Pace, limit: number, now: number): boolean {
+  return usedAt(pace, limit, now) + 1 <= Math.max(2, (BUCKET * limit) / 6);
+}
+
+/** Half the bucket is used: all that is due goes as one message, and finished work waits. */
 export function isScarce(pace: Pace, limit: number, now: number): boolean {
   return usedAt(pace, limit, now) >= (BUCKET * limit) / 2;
 }

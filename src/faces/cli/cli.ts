@@ -152,6 +152,10 @@ export async function prompt(question: string): Promise<string> {
   return (await lines.question(question).finally(() => lines.close())).trim();
 }
 
+export async function agrees(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test(await prompt(`${question} (y/N)? `));
+}
+
 /** Gives a command its help, flags and action. */
 export type Define = (command: Command, cli: Cli) => void;
 

@@ -6,7 +6,7 @@ import { searchNeeds } from '../../app/needs/list';
 import { showNeed } from '../../app/needs/show';
 import { lastShownDigest, markSeen, noteFirstShown } from '../../app/needs/shown';
 import { openContext } from '../../app/startup/open-context';
-import { recordLook } from '../../app/status/looks';
+import { recordLeaving, recordLook } from '../../app/status/looks';
 import { type StatusResult, type StatusWatch, watchStatus } from '../../app/status/watch';
 import { asNeedsError, orNothing } from '../../domain/errors';
 import { MARKED } from '../../domain/inbox/actions/marked';
@@ -25,6 +25,7 @@ import { type Effect, hint, type Loaded, type State, type Step, say, selectedSub
 
 // The inbox takes keys while a `before:` hook decides on a write, so its state may have changed by the time of the outcome.
 
+const SCREEN = `terminal ${process.pid}`;
 const DECIDING = 'A hook is still deciding. Your change is not made yet.';
 
 /** A write, with the state in which it was asked for. */
@@ -103,6 +104,7 @@ export class Inbox {
   close(): void {
     // The person left with their last key, which may be long ago where the terminal was closed on them.
     if (this.isOver) this.look();
+    orNothing(() => recordLeaving(this.open(), SCREEN));
     this.watch.stop();
     this.closing.abort();
   }
@@ -122,7 +124,7 @@ export class Inbox {
   private look(): void {
     const wasAway = Date.now() > this.lookedAt + LEFT_AFTER_MS;
     this.lookedAt = Date.now();
-    const since = orNothing(() => recordLook(this.open()).message);
+    const since = orNothing(() => recordLook(this.open(), SCREEN).message);
     if (wasAway) this.state = { ...this.state, since };
   }
 

@@ -11,7 +11,18 @@ import { renderUnicodeCompact } from 'uqr';
 import type { Context } from '../../app/context/context';
 import { linkInBackground } from '../../app/link/in-background';
 import { ServedAgent } from '../../app/needs/served-agent';
-import { accessOf, environmentForRequests, handOutTokens, ownAddresses, ownNames } from '../../app/serve/access';
+import {
+  accessOf,
+  environmentForRequests,
+  handOutTokens,
+  inUrl,
+  isEverywhere,
+  isLoopback,
+  ownAddresses,
+  ownNames,
+  pageLink,
+  phoneBase,
+} from '../../app/serve/access';
 import { openContextByEnvironment } from '../../app/startup/open-context';
 import { withAgentNotice } from '../../domain/caller';
 import { errnoOf, messageOf, NeedsError } from '../../domain/errors';
@@ -68,12 +79,7 @@ export function site(open: () => Context, env: Context['env'], names: OwnNames):
   return app;
 }
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
-
-function inUrl(address: string): string {
-  return address.includes(':') ? `[${address}]` : address;
-}
 
 function cannotListen(error: unknown, host: string, port: number): NeedsError {
   const isTaken = errnoOf(error) === 'EADDRINUSE';
@@ -114,13 +120,12 @@ async function listen(cli: Cli, { host, port }: Flags): Promise<{ origin: string
   const env = environmentForRequests(options.env);
   const reply = new AsyncLocalStorage<Context['afterReply']>();
   const open = (): Context => ({ ...openContextByEnvironment({ ...options, env }), afterReply: reply.getStore() });
-  const isEverywhere = host === '0.0.0.0' || host === '::';
   const proxy = config.serve.url ? new URL(withoutLogin(config.serve.url)) : undefined;
   // Asked each time: a laptop's addresses change while it serves.
   const hosts = (): string[] => [
     ...LOOPBACK_NAMES,
-    ...(isEverywhere ? ownAddresses() : [host.toLowerCase()]).map(inUrl),
-    ...(LOOPBACK.test(host) ? [] : ownNames()),
+    ...(isEverywhere(host) ? ownAddresses().map(({ address }) => address) : [host.toLowerCase()]).map(inUrl),
+    ...(isLoopback(host) ? [] : ownNames()),
     ...(proxy ? [proxy.hostname] : []),
   ];
   const { fetch } = site(open, env, { hosts, publicOrigin: proxy?.origin });
@@ -130,7 +135,7 @@ async function listen(cli: Cli, { host, port }: Flags): Promise<{ origin: string
   const error = await new Promise<unknown>((resolve) => {
     server.once('error', resolve).listen(port, host, () => resolve(undefined));
   });
-  const shown = isEverywhere ? (ownAddresses()[0] ?? '127.0.0.1') : host;
+  const shown = isEverywhere(host) ? (ownAddresses()[0]?.address ?? '127.0.0.1') : host;
   const origin = `http://${inUrl(shown)}:${error ? port : (server.address() as AddressInfo).port}`;
   if (error && !(errnoOf(error) === 'EADDRINUSE' && (await isOurs(origin)))) throw cannotListen(error, host, port);
   return { origin, isServedAlready: error !== undefined };
@@ -142,10 +147,11 @@ interface Flags {
   port: number;
   host: string;
   rotate?: boolean;
+  quiet?: boolean;
 }
 
 async function serve(cli: Cli, flags: Flags): Promise<void> {
-  const { host, port, rotate = false } = flags;
+  const { host, port, rotate = false, quiet } = flags;
   // An unset shell variable must not open the server to every network.
   if (host.trim() === '') throw new NeedsError('usage', '--host is empty.', 'Name an address, or leave the flag out.');
   if (port > MOST_PORT)
@@ -155,16 +161,16 @@ async function serve(cli: Cli, flags: Flags): Promise<void> {
   // Said before listening, which may fail: a server that is running has taken the new tokens already.
   if (rotate) cli.say('Both tokens are replaced: no earlier link works any more.');
   const { origin, isServedAlready } = await listen(cli, flags);
-  const isLoopback = LOOPBACK.test(host);
-  // The token goes after the "#", as a browser sends that part to no server, and so to no log.
-  const linkAt = (base: string): string => `${base.replace(/\/$/, '')}/#token=${tokens.token ?? tokens.readToken}`;
+  const linkAt = (base: string): string => (quiet ? base : pageLink(base, tokens.token ?? tokens.readToken));
   const proxy = withoutLogin(context.config.serve.url);
-  const forPhone = proxy ? linkAt(proxy) : isLoopback ? undefined : linkAt(origin);
+  const base = phoneBase(context.config) || (isLoopback(host) ? '' : origin);
+  const forPhone = base ? linkAt(base) : undefined;
   if (isServedAlready && !rotate) {
     const hint = `Its link is ${forPhone ?? linkAt(origin)} . For a second server, pick another port with --port.`;
     throw new NeedsError('fault', `Cannot listen on ${origin}: the port is in use by a running \`needs serve\`.`, hint);
   }
   if (!isServedAlready) linkInBackground(cli.contextOptions());
+  if (quiet) return;
   cli.report({ url: linkAt(origin), ...tokens }, () => [
     linkAt(origin),
     ...(proxy ? [linkAt(proxy)] : []),
@@ -179,9 +185,9 @@ async function serve(cli: Cli, flags: Flags): Promise<void> {
     cli.say("On a phone, use the page. Phone assistants call from their makers' clouds, and cannot reach /mcp.");
   else
     cli.say(
-      `It opens on this machine only. For a phone, forward port ${new URL(origin).port} over ssh, or give --host an address on a private network.`,
+      `It opens on this machine only. For a phone, run \`needs setup phone\`, or forward port ${new URL(origin).port} over ssh.`,
     );
-  if (!isLoopback) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
+  if (!isLoopback(host)) cli.say('This is plain HTTP beyond loopback: use it only on a private network.');
 }
 
 export const main = mainOf('serve', (command, cli) => {

@@ -151,7 +151,6 @@ function isPressing(file: string): boolean {
 /** The keys, at any depth, that change every minute or with every status line, while nothing happens that the person must know. */
 function restlessKeysOf(file: string): string[] | undefined {
   if (file.startsWith(`${HOSTS.folder}/`)) return ['publishedAt', 'activity'];
-  if (file.startsWith(`${LOOKS.folder}/`)) return ['at', 'proof'];
   return file.startsWith(`${SESSIONS.folder}/`) ? ['contextUsedPercent', 'cost', 'quota'] : undefined;
 }
 

@@ -1,5 +1,5 @@
 import type { Config } from '../../../schemas/config';
-import type { Message } from '../../domain/notices/plan';
+import type { Message } from '../../domain/notices/message';
 import { withoutCredentials } from '../../domain/text/secrets';
 import { cut, visible, withDestinations, xmlEscaped } from '../../domain/text/visible';
 import { type Environment, findProgram, mustRun, runProgram } from '../programs/run';
@@ -10,7 +10,7 @@ export interface Notifier {
   name: 'ntfy' | 'desktop';
   /** What to look at when a notice was taken and did not show. */
   ifUnseen: string;
-  /** It gives what `clear` needs besides the key. */
+  /** It gives what `clear` needs besides the key. Only a phone may be given no link. */
   send(message: Message, link: string): Promise<string>;
   clear(key: string, handle: string): Promise<void>;
 }
@@ -24,10 +24,10 @@ function ntfy({ url, tokenEnv }: Config['notify']['ntfy'], env: Environment): No
   return {
     name: 'ntfy',
     ifUnseen: 'see that your phone subscribes to the topic',
-    async send({ key, title, message, isUrgent }, click) {
+    async send({ key, title, message, urgency }, link) {
       // As JSON to the server's root: a header could not carry a title beyond Latin-1.
-      const priority = isUrgent ? 4 : 3;
-      const body = { topic, title, message: cut(message, 1350), click, priority, sequence_id: key };
+      const priority = { high: 4, usual: 3, low: 2 }[urgency];
+      const body = { topic, title, message: cut(message, 1350), click: link || undefined, priority, sequence_id: key };
       await requestJson('ntfy', root, { body, token: token() });
       return key;
     },
@@ -81,10 +81,10 @@ function linuxDesktop(given: Environment): Notifier {
   return {
     name: 'desktop',
     ifUnseen: 'see that notify-send is installed and Do Not Disturb is off',
-    async send({ title, message }, link) {
+    async send({ title, message, urgency }, link) {
       // The body is markup, of which GNOME knows only the named entities. The title is plain text.
       const body = xmlEscaped(`${message}\n${link}`).replaceAll('\\', '\\\\');
-      const args = ['--app-name=needs', '--', title, body];
+      const args = ['--app-name=needs', ...(urgency === 'low' ? ['--urgency=low'] : []), '--', title, body];
       try {
         return mustRun('notify-send', ['--print-id', ...args], { env });
       } catch (error) {

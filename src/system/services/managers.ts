@@ -11,6 +11,8 @@ export interface Unit {
   /** One word, such as `tick`. */
   name: string;
   description: string;
+  /** What follows its name on the command line. */
+  args?: string[];
   /** It runs to its end each minute. Any other is started again whenever it ends. */
   isTimed: boolean;
 }

@@ -22,6 +22,7 @@ export const defineServe: Define = (command) => {
   example(command, 'needs serve', 'needs serve --port 0 --json')
     .option('--port <port>', 'the port; 0 picks a free one', wholeNumber('--port'), SERVE_PORT)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--quiet', 'print no link, for a service whose output is logged')
     .option('--rotate', 'replace both tokens first, which ends every link given out before')
     .action(() => command.help());
 };

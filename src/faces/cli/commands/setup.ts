@@ -3,7 +3,8 @@
 import { type Demo, runDemo } from '../../../app/demo/demo';
 import { type Diagnosis, diagnose, diagnoseWithTestNotice } from '../../../app/doctor/doctor';
 import {
-  keyIsForTmux,
+  assertFlagsSuit,
+  NOT_ON_PATH,
   SEE_EVENTS,
   type SetupReport,
   type Step,
@@ -26,7 +27,7 @@ import { type Display, prose, sections } from '../../terminal/layout';
 import { needLines, needTable } from '../../terminal/need-lines';
 import { headedTable, type TableColumn } from '../../terminal/table';
 import { wrap } from '../../terminal/text';
-import { assertTerminal, type Cli, type Define, EXIT, example, prompt } from '../cli';
+import { agrees, assertTerminal, type Cli, type Define, EXIT, example, wholeNumber } from '../cli';
 
 const STATUS_WIDTH = 9;
 
@@ -36,11 +37,11 @@ function summaryOf({ checks }: Diagnosis): string {
   return `${count('broken') > 0 ? `${plural(count('broken'), 'thing')} to mend` : 'Nothing is broken'}${warnings}.`;
 }
 
-function drawDiagnosis(diagnosis: Diagnosis, { colours, width }: Display): string[] {
+function checkLines(checks: Diagnosis['checks'], { colours, width }: Display): string[] {
   const paints = { ok: colours.green, skipped: colours.dim, warning: colours.yellow, broken: colours.red };
-  const nameWidth = Math.max(...diagnosis.checks.map(({ name }) => name.length)) + 2;
+  const nameWidth = Math.max(0, ...checks.map(({ name }) => name.length)) + 2;
   const indent = ' '.repeat(STATUS_WIDTH + nameWidth);
-  const lines = diagnosis.checks.flatMap(({ name, status, message, mend }) => {
+  return checks.flatMap(({ name, status, message, mend }) => {
     const texts = [message, ...(mend ? [status === 'skipped' ? mend : `Mend: ${mend}`] : [])];
     const [first = '', ...rest] = texts.flatMap((text) => wrap(visible(text), Math.max(30, width - indent.length)));
     return [
@@ -48,7 +49,6 @@ function drawDiagnosis(diagnosis: Diagnosis, { colours, width }: Display): strin
       ...rest.map((line) => indent + line),
     ];
   });
-  return [...lines, '', summaryOf(diagnosis)];
 }
 
 export const defineDoctor: Define = (command, cli) => {
@@ -57,7 +57,7 @@ export const defineDoctor: Define = (command, cli) => {
     .action(async ({ notify }: { notify?: boolean }) => {
       const diagnosis = await (notify ? diagnoseWithTestNotice : diagnose)(cli.contextOptions());
       if (!diagnosis.ok) process.exitCode = EXIT.fault;
-      cli.report(diagnosis, drawDiagnosis);
+      cli.report(diagnosis, ({ checks }, display) => [...checkLines(checks, display), '', summaryOf(diagnosis)]);
     });
 };
 
@@ -121,17 +121,18 @@ function stepsLines({ steps }: { steps: Step[] }): string[] {
   return steps.flatMap(stepLines).map(visible);
 }
 
-/** Each note once, and last the person's next step. */
-function noteLines(steps: Step[]): string[] {
-  const notes = [...new Set(steps.flatMap((step) => step.notes))];
+/** Each note once, unless a check says the same, and last the person's next step. */
+function noteLines(steps: Step[], checks: Diagnosis['checks']): string[] {
+  const isSaid = (note: string): boolean => note === NOT_ON_PATH && checks.some(({ name }) => name === 'path');
+  const notes = [...new Set(steps.flatMap((step) => step.notes))].filter((note) => !isSaid(note));
   notes.sort((a, b) => Number(a === SEE_EVENTS) - Number(b === SEE_EVENTS));
-  return notes.length > 0 ? ['', ...notes.map(visible)] : [];
+  return notes.map(visible);
 }
 
 async function confirm(cli: Cli, steps: Step[]): Promise<void> {
   cli.say(...stepsLines({ steps }), '', '`needs setup TARGET --print` shows the entries themselves.');
   assertTerminal('Nothing was changed. Add --yes to go ahead.');
-  if (!/^y(es)?$/i.test(await prompt('Go ahead (y/N)? ')))
+  if (!(await agrees('Go ahead')))
     throw new Refused('Nothing was changed.', '`needs setup TARGET` does one part alone.');
 }
 
@@ -145,11 +146,23 @@ async function runEverything(cli: Cli, { print, remove, yes }: Choices): Promise
   const steps = setUpEverything(options, { remove });
   const doctor = remove ? undefined : diagnose(options);
   if (steps.some(({ error }) => error) || doctor?.ok === false) process.exitCode = EXIT.fault;
-  cli.report({ steps, doctor }, (_, display) => [
-    ...stepsLines({ steps }),
-    ...(doctor ? ['', ...drawDiagnosis(doctor, display)] : []),
-    ...noteLines(steps),
-  ]);
+  // A `tick` that was scheduled a moment ago has not had its turn.
+  const isScheduled = steps.some(({ target, error }) => !error && (target === 'service' || target === 'cron'));
+  const toMend = (doctor?.checks ?? []).filter(
+    ({ name, status }) => status === 'broken' || (status === 'warning' && !(name === 'tick' && isScheduled)),
+  );
+  cli.report({ steps, doctor }, (_, display) =>
+    sections(stepsLines({ steps }), checkLines(toMend, display), noteLines(steps, toMend)),
+  );
+  if (remove || cli.json || cli.context().config.notify.ntfy.url) return;
+  if (yes || !(await agrees('\nGet notices on your phone, and answer from there')))
+    return cli.print(['For notices and answers on your phone: needs setup phone']);
+  await runPhone(cli, {});
+}
+
+async function runPhone(cli: Cli, choices: Choices): Promise<void> {
+  const { setUpWithPhone } = require('./setup-phone') as typeof import('./setup-phone');
+  await setUpWithPhone(cli, choices, changeLines);
 }
 
 /** A single fragment has no heading, so that it can be piped into its file. */
@@ -162,15 +175,19 @@ function fragmentLines(fragments: Fragment[]): string[] {
 }
 
 export const defineSetup: Define = (command, cli) => {
-  example(command, 'needs setup', 'needs setup claude', 'needs setup cron --print', 'needs setup tmux --remove')
-    .argument('[target]', `${TARGET_NAMES.join(', ')}; without one, all that this machine has`)
-    .option('--yes', 'with no target: go ahead without asking')
+  example(command, 'needs setup', 'needs setup phone', 'needs setup cron --print', 'needs setup tmux --remove')
+    .argument('[target]', `${TARGET_NAMES.join(', ')}; without one, all that this machine has, apart from phone`)
+    .option('--yes', 'go ahead without asking')
     .option('--print', 'show what would be added, and write nothing')
     .option('--remove', 'take our entries out again')
     .option('--key <key>', 'for tmux: the key, after the prefix, that opens the inbox (default: N, if it is free)')
+    .option('--host <address>', 'for phone: the address to serve the page on (default: it offers a private one)')
+    .option('--port <port>', 'for phone: the port (default: 7466)', wholeNumber('--port'))
+    .option('--ntfy <server>', 'for phone: the ntfy server (default: https://ntfy.sh)')
     .action((target: string | undefined, options: Choices) => {
-      if (target === undefined && options.key !== undefined) throw keyIsForTmux();
+      if (target === undefined) assertFlagsSuit(target, options);
       if (target === undefined) return runEverything(cli, options);
+      if (target === 'phone' && !options.remove && !options.print) return runPhone(cli, options);
       const report = setUp(cli.contextOptions(), target, options);
       const notes = report.notes.length > 0 ? ['', ...report.notes] : [];
       if (report.fragments.length === 0) return cli.report(report, [...changeLines(report), ...notes]);

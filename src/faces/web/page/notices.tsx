@@ -116,13 +116,19 @@ export function LostAnswers({ status }: { status: Status }): JSX.Element {
 
 const sinceYouLeft = kept('since-you-left', '');
 let lookedAt = 0;
+let hasLeft = false;
+const SCREEN = { screen: `page ${Math.random().toString(36).slice(2, 10)}` };
 
 /** A page that is only open records no look: that takes a tap or a key, or coming back to it. */
 function look(): void {
-  if (document.hidden || Date.now() < lookedAt + LOOK_EVERY_MS) return;
+  if (document.hidden && lookedAt > 0 && !hasLeft) {
+    hasLeft = true;
+    callOperation({ operation: 'status.leave', input: SCREEN }).catch(() => {});
+  }
+  if (document.hidden || (!hasLeft && Date.now() < lookedAt + LOOK_EVERY_MS)) return;
   const wasAway = Date.now() > lookedAt + LEFT_AFTER_MS;
-  lookedAt = Date.now();
-  callOperation<Since>({ operation: 'status.look', input: {} }).then(
+  [lookedAt, hasLeft] = [Date.now(), false];
+  callOperation<Since>({ operation: 'status.look', input: SCREEN }).then(
     ({ message }) => wasAway && sinceYouLeft.set(message),
     () => {},
   );
@@ -131,7 +137,8 @@ function look(): void {
 export function SinceYouLeft({ isShown }: { isShown: boolean }): JSX.Element | null {
   useEffect(() => {
     const over = new AbortController();
-    for (const type of ['click', 'keydown', 'visibilitychange']) document.addEventListener(type, look, over);
+    for (const type of ['click', 'keydown', 'wheel', 'touchstart', 'visibilitychange'])
+      document.addEventListener(type, look, over);
     look();
     return () => over.abort();
   }, []);

@@ -48,7 +48,10 @@ async function send(
   const forWrite = body && { 'content-type': 'application/json', prefer: 'respond-async' };
   const headers = { authorization: `Bearer ${token}`, ...forWrite };
   const init = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal };
-  const response = await fetch(`v1/${path}`, init).catch(() => Promise.reject(NO_ANSWER));
+  // Leaving is told as the page is put away, which would otherwise cancel the request.
+  const response = await fetch(`v1/${path}`, { ...init, keepalive: path === 'leave' }).catch(() =>
+    Promise.reject(NO_ANSWER),
+  );
   if (response.ok) return response;
   const said: ErrorJson | undefined = await response.json().catch(() => undefined);
   const { status } = response;
