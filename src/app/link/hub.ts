@@ -1,7 +1,7 @@
 import { messageOf } from '../../domain/errors';
 import { liveNeedsAmong } from '../../store/index/needs';
 import { watchRecords } from '../../store/index/watch';
-import { NEEDS, REPLIES, RULINGS, SIGNED, SUBSTATES } from '../../store/kinds/all';
+import { LOOKS, NEEDS, REPLIES, RULINGS, SIGNED, SUBSTATES } from '../../store/kinds/all';
 import { SESSIONS } from '../../store/kinds/sessions';
 import type { Unreadable } from '../../store/records/collection';
 import { assertUsable } from '../../store/store';
