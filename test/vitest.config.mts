@@ -9,8 +9,10 @@ const testsIn = (folder, names) => names.map((name) => `test/${folder}/${name}.t
 /** Add a file here when `npm test` nears three minutes on two cores, or if it needs more than Node and git. */
 const SLOW = [
   'test/peers/**/*.test.ts',
+  ...testsIn('allow', ['rules', 'same']),
   ...testsIn('app', [
     'notices/ntfy',
+    'notices/what-matters',
     'outbox/every-carrier',
     'outbox/wake',
     'sync/histories',

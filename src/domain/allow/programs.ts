@@ -129,7 +129,7 @@ export function whatRuns(words: readonly string[]): Runs | undefined {
 export function endOfRiskyFlags(words: readonly string[], { name, end }: Runs): number {
   const own = RUNS_MORE_IN.get(name.split(' ')[0] ?? '');
   const isRisky = (word: string, at: number): boolean =>
-    RUNS_MORE.test(word) || (at >= end && !/\s.*\s/s.test(name === 'make' ? '' : word) && own?.test(word) === true);
+    RUNS_MORE.test(word) || (at >= end && own?.test(word) === true);
   // What such a flag runs may be given in all the words that follow it.
   return words.some(isRisky) ? words.length : 0;
 }
