@@ -38,6 +38,11 @@ function delivery(machine: Machine): Run {
   return hookEvent(session, 'PostToolUse');
 }
 
+function byRule(machine: Machine): Run {
+  machine.run({ args: ['allow', 'add', 'npm test'] });
+  return { ...hookEvent('agent-0', 'PermissionRequest'), args: ['hook', 'claude', '--wait'] };
+}
+
 /** Earlier rows have changed the store. A file that changed a moment ago is read again, so it takes two runs to come to rest. */
 function atRest(...args: string[]): Row['prepare'] {
   const done = new Set<Machine>();
@@ -87,6 +92,7 @@ function afterChangeAtPeer(): Row['prepare'] {
 export const ROWS: Row[] = [
   { name: '`hook`, a tool event', limit: 1.5, prepare: toolEvent },
   { name: '`hook`, delivering a ruling', limit: 2.5, prepare: delivery },
+  { name: '`hook`, a permission that a rule answers', limit: 4, prepare: byRule },
   { name: '`add`', limit: 2.5, prepare: () => add() },
   { name: '`show`', limit: 2.5, prepare: (machine) => ({ args: ['show', machine.openId() ?? newId(machine)] }) },
   { name: '`rule`', limit: 2.5, prepare: (machine) => ({ args: ['rule', newId(machine), 'y'] }) },
