@@ -19,6 +19,7 @@ test.each([
   'cd packages/api && npm test && cd .. && make',
   '(cd /w/shop/web && npm test) 2>&1; git log HEAD~2..HEAD',
   '# The unit tests\nnpm test \\\n  --silent',
+  "npm test | grep -e a -e b | grep c -A 3 | grep -iA3 d | grep -a --color -- '--- FAIL' | tail --lines=20",
   'pytest /w/shop/tests/a.py',
   'git commit -m "/health now says -x when --exec is set"',
   `git add -A && ${commit('fix(db): keep `$(size)` (see #12, "pool")\n\nIt\'s fine.')}`,
@@ -124,6 +125,7 @@ test.each([
   ...['uv run', 'uv run python', 'pnpm exec', 'pnpm --filter web exec', 'pnpm node', 'git', 'git -c', 'git config'],
   ...['npm', 'docker run', 'docker exec db', 'python3 /dev/stdin', 'awk', 'sed', 'export', 'cd', 'A=1', '*', 'npm *'],
   ...['npm test && make', 'npm test > x', 'rm -rf src', 'git push --force', 'mcp__github', 'mcp__github__*'],
+  ...['pixi run', 'coverage run', 'npx c8 node', 'npm exe', 'ash', 'python3.13t', 'bash //dev/stdin'],
   'DB_PASSWORD=hunter2hunter2 make',
 ])('%s is refused as a rule', (words) => expect(() => checkedRule(words)).toThrow(/cannot/));
 
@@ -133,6 +135,21 @@ test('a rule that is sound as far as it goes does not cover what makes more of i
     ['sed -n', 'sed -n 1p -i a'],
     ['pnpm test', 'pnpm test --shell-mode'],
     ['git rebase', 'git rebase -x "sh -c id" main'],
+    ['npm test', "npm test -node-opt='--import=./x'"],
+    ['npm test', 'npm test --script-sh=./x'],
+    ['npm run', 'npm run env -- id'],
+    ['make', "make 'MAKEFLAGS \n=x'"],
+    ['make', 'make --fil -'],
+    ['git commit', 'git commit --trailer -m -F/etc/passwd'],
+    ['pytest', "pytest '--junitxml=$HOME/f'"],
+    ['pytest', 'pytest --basetemp=src'],
+    ['pytest', 'pytest --cov-report=html:/tmp/x'],
+    ['git grep', 'git grep --op=id x'],
+    ['git checkout', 'git checkout .'],
+    ['git reset', 'git reset --har'],
+    ['node --test', 'node --test --test-reporter=data:text/javascript,1'],
+    ['go test', 'go test --overlay=x.json'],
+    ['make', 'make | grep a -e b'],
     ['git fetch', 'git fetch "ext::sh -c id"'],
   ])
     expect(tried(command, [rule]).used, command).toBeUndefined();

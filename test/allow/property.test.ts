@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkedRule, coverageOf } from '../../src/domain/allow/coverage';
@@ -107,6 +107,10 @@ test('under bash, a command that the rules allow runs nothing that they do not c
     cwd: box.project,
     checkout: { root: box.project },
   };
+  const host = {
+    isInProject: (path) => `${resolve(path)}/`.startsWith(`${box.project}/`),
+    mayHaveBash3: process.platform === 'darwin',
+  };
   const uncoveredIn = (command) => {
     fs.writeFileSync(log, '');
     spawnSync(which('bash'), ['-c', command], { cwd: box.project, env: { PATH: bin, HOME: box.home }, input: '' });
@@ -122,7 +126,7 @@ test('under bash, a command that the rules allow runs nothing that they do not c
     expect(uncoveredIn(command)).toHaveLength(1);
 
   const commands = fc.sample(script, { seed: 20_270_104, numRuns: 2500 });
-  const allowed = commands.filter((command) => coverageOf({ ...asked, command }, RULES).used);
+  const allowed = commands.filter((command) => coverageOf({ ...asked, command }, RULES, host).used);
   expect(allowed.length).toBeGreaterThan(400);
   expect(allowed.length).toBeLessThan(commands.length / 2);
   for (const command of allowed) expect(uncoveredIn(command), command).toEqual([]);

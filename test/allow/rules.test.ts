@@ -76,6 +76,8 @@ test('what asks for more than the rule says comes to the person', async () => {
     request('mcp__db__query', { sql: 'DROP TABLE users;' }),
     request('ExitPlanMode', { plan: 'npm test' }),
     bash('cd out && npm test'),
+    bash('npm test out/a.js'),
+    bash('npm test out/../a'),
   ])
     expect(await isAnswered(box, event), JSON.stringify(event)).toBe(false);
 });

@@ -89,3 +89,19 @@ test("a session's record cannot slip another command into a group", async () => 
   });
   expect(box.run(['answer', other.id, 'allow', '--same', '--always']).status).toBe(2);
 });
+
+test('two repositories of one name on one host are not one project, for a group or for the rule that is offered', async () => {
+  const box = sandbox();
+  const [ours, theirs] = ['a/api', 'b/api'].map((path) => join(box.home, path));
+  for (const folder of [ours, theirs]) box.git('init', '-q', folder);
+  const [first, second, other] = [
+    await asking(box, bash('make', { cwd: ours })),
+    await asking(box, bash('make', { cwd: ours })),
+    await asking(box, bash('make', { cwd: theirs })),
+  ];
+  expect(idsOf(box.json(['show', first.id]).same)).toEqual(idsOf([first, second]));
+  const [, words] = /needs (allow add .*)/.exec(box.ok(['show', first.id]).stdout);
+  box.ok(words.split(' '));
+  await Promise.all([first.decision(), second.decision()]);
+  expect(box.json(['answer', other.id, 'deny']).status).toBe('answered');
+});

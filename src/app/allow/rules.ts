@@ -111,6 +111,8 @@ export function addRules(context: Context, texts: string[], options: RuleOptions
   assertPerson(context.caller, 'add a rule');
   if (texts.length === 0 || texts.length > LIMITS.rulesAtOnce || texts.some((text) => text.trim() === ''))
     throw new NeedsError('usage', `Give 1 to ${LIMITS.rulesAtOnce} rules, none empty.`, "One is 'npm test'.");
+  if (dialog && options.project !== undefined)
+    throw new NeedsError('usage', 'Both a project and a dialog were given.', 'Leave one out.');
   const scope = dialog ? scopeOf(dialog.host, dialog) : scopeFor(context, options.project);
   if (!scope) throw new Refused('That dialog names no project.', 'Run `needs allow add` in its folder.');
   const until = iso(context.now() + lengthOf(options.for));

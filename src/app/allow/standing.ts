@@ -47,7 +47,11 @@ export function coverageBy({ store }: Context, rules: readonly Rule[], content: 
     return isWithin(real, realPathOf(root)) || (repository !== undefined && checkoutOf(real).repository === repository);
   };
   const words = rules.map((rule) => rule.words);
-  return coverage().coverageOf(content, words, host === store.host ? isInProject : undefined);
+  return coverage().coverageOf(
+    content,
+    words,
+    host === store.host ? { isInProject, mayHaveBash3: process.platform === 'darwin' } : undefined,
+  );
 }
 
 /** Gives a function that gives the rules which cover a dialog of this host, if they do. It tries each set of rules once. */

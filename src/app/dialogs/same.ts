@@ -1,11 +1,11 @@
 import { assertPerson } from '../../domain/caller';
 import { type AnswerInput, checkedAnswer } from '../../domain/dialogs/answer';
 import { groupOf } from '../../domain/dialogs/content';
-import { type Member, sameAs } from '../../domain/dialogs/same';
-import { asNeedsError, NeedsError, orNothing, Refused } from '../../domain/errors';
+import { groupsAmong, type Member, sameAs } from '../../domain/dialogs/same';
+import { asNeedsError, NeedsError, Refused } from '../../domain/errors';
 import type { AnsweredSame } from '../../domain/inbox/actions/dialogs';
 import type { Context } from '../context/context';
-import { lastShownGroup } from '../needs/shown';
+import { lastShownWith } from '../needs/shown';
 import { listedSessions } from '../status/status';
 import { answerAndFollow } from './lost-answers';
 import { findDialog } from './records';
@@ -32,8 +32,8 @@ export function answerSame(context: Context, text: string, input: AnswerInput, s
     );
   checkedAnswer(content, input);
   const group = groupOf(content);
-  const last = group ? lastShownGroup(context, group) : [];
-  const ids = new Set([named, ...(shown ?? (last.includes(named) ? last : []))]);
+  const open = shown ? [] : listedSessions(context);
+  const ids = new Set([named, ...(shown ?? lastShownWith(context, named))]);
   const result: AnsweredSame = { answered: [], leftOut: [] };
   for (const id of ids) {
     let host = '';
@@ -47,13 +47,8 @@ export function answerSame(context: Context, text: string, input: AnswerInput, s
       result.leftOut.push({ id, host, reason: asNeedsError(error).message.replace(`${id} was`, 'It was') });
     }
   }
-  for (const { host, dialogs } of shown ? [] : listedSessions(context)) {
-    const later = dialogs.flatMap(({ id }) => (id && !ids.has(id) && group && isOfGroup(context, id, group) ? id : []));
-    result.leftOut.push(...later.map((id) => ({ id, host, reason: NOT_SHOWN })));
-  }
+  const members = [...groupsAmong(open).values()].find((each) => each.some(({ dialog }) => ids.has(dialog.id))) ?? [];
+  for (const { dialog, session } of members.filter((each) => !ids.has(each.dialog.id)))
+    result.leftOut.push({ id: dialog.id, host: session.host, reason: NOT_SHOWN });
   return result;
-}
-
-function isOfGroup(context: Context, id: string, group: string): boolean {
-  return orNothing(() => groupOf(findDialog(context, id).content)) === group;
 }

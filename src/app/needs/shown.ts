@@ -92,13 +92,17 @@ export function noteShown(context: Context, needs: readonly ShownNeed[], session
 
 /** Which identical dialogs were shown as one, for `answer --same`. */
 export function noteGroupsShown(context: Context, groups: readonly Member[][]): void {
-  const entryOf = (members: Member[]): Entry[] =>
-    members.slice(0, 1).map(({ dialog }) => [`same ${dialog.group}`, members.map((each) => each.dialog.id).join(' ')]);
-  if (context.caller.role === 'person') record(context, groups.flatMap(entryOf));
+  const entriesOf = (members: Member[]): Entry[] => {
+    const ids = members.map(({ dialog }) => dialog.id);
+    const name = `same ${fingerprint(ids)}`;
+    return ids.length > 0 ? [[name, ids.join(' ')], ...ids.map((id): Entry => [id, name])] : [];
+  };
+  if (context.caller.role === 'person') record(context, groups.flatMap(entriesOf));
 }
 
-export function lastShownGroup(context: Context, group: string): string[] {
-  return versionIn(readShown(context), `same ${group}`)?.split(' ') ?? [];
+export function lastShownWith(context: Context, dialogId: string): string[] {
+  const shown = readShown(context);
+  return versionIn(shown, versionIn(shown, dialogId) ?? dialogId)?.split(' ') ?? [];
 }
 
 /** For one session that the person has opened. It also records that the session had asked nothing. */

@@ -125,6 +125,14 @@ export class Channel {
     return this.notifier.name === 'ntfy' && isAtAnInbox(readLooks(this.context).looks, now());
   }
 
+  noteHush(): void {
+    this.folder.write('hush.json', { at: this.context.now() });
+  }
+
+  hushedAt(): number {
+    return this.folder.read('hush.json')?.at ?? 0;
+  }
+
   maySendWork(): boolean {
     const since = this.context.now() - (this.folder.read('work.json')?.at ?? 0);
     return !this.isScarce() && Math.abs(since) >= WORK_EVERY;

@@ -78,17 +78,21 @@ function timingOf({ config: { notify } }: Context): Timing {
   return { delay: parseDuration(notify.delay) ?? 0, beforeDefault: parseDuration(notify.beforeDefault) ?? 0 };
 }
 
-/** Hosts can share an ntfy topic, and then only one sends each notice. This tells which are ours. */
-function shareOf(context: Context, notifier: Notifier): (notice: Notice) => boolean {
+/** Hosts can share an ntfy topic, and then only one sends each notice. This tells which are ours, where that is known. */
+function shareOf(context: Context, channel: Channel): (notice: Notice) => boolean | undefined {
   const { store } = context;
   const topic = topicNameOf(context.config);
-  if (notifier.name !== 'ntfy' || !topic) return () => true;
+  if (channel.notifier.name !== 'ntfy' || !topic) return () => true;
   const hosts = new Collection(store, HOSTS).records();
   const own = hosts.find(({ host }) => host === store.host);
   // Without a tick nothing else tells the others that this host sends its own notices.
   if (own?.ntfy !== topic || millis(own.publishedAt) < context.now() - 2 * MINUTE) publishHealth(context);
   const others = hosts.filter((each) => each !== own && each.ntfy === topic);
-  return (notice) => senderOf(notice, store.host, others, context.now()) === store.host;
+  const times = { now: context.now(), hushedAt: channel.hushedAt() };
+  return (notice) => {
+    const sender = senderOf(notice, store.host, others, times);
+    return sender === undefined ? undefined : sender === store.host;
+  };
 }
 
 async function sendNext(channel: Channel, due: readonly Notice[], defaulted: number): Promise<void> {
@@ -127,11 +131,12 @@ function nextStep(context: Context, channel: Channel): Step | number {
   const sent = channel.sentKeys();
   const status = indexedStatus(context);
   if (status.storeMissing) return 0;
-  const isOurs = shareOf(context, channel.notifier);
+  const isOurs = shareOf(context, channel);
   const open = noticesOf(status, timingOf(context), context.now());
   const isHushed = channel.isHushed();
+  if (isHushed) channel.noteHush();
   const due = open.filter(({ key, dueAt }) => !isHushed && dueAt <= context.now() && channel.isNew(key));
-  for (const { key } of due.filter((notice) => !isOurs(notice))) channel.markDone(key);
+  for (const { key } of due.filter((notice) => isOurs(notice) === false)) channel.markDone(key);
   const pressing = due.filter((notice) => isOurs(notice) && notice.urgency !== 'low');
   const ours = pressing.length > 0 || !channel.maySendWork() ? pressing : due.filter(isOurs);
   const delay = ours.length > 0 ? channel.delay() : 0;

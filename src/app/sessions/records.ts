@@ -1,7 +1,7 @@
 import { DIALOG_ID, type DialogRecord } from '../../../schemas/dialog';
 import type { Session, Wait } from '../../../schemas/session';
 import { clientNamed } from '../../clients/all';
-import { dialogIdOf, excerptOf, groupOf } from '../../domain/dialogs/content';
+import { dialogIdOf, excerptOf, groupWithOriginOf } from '../../domain/dialogs/content';
 import { orNothing } from '../../domain/errors';
 import { same } from '../../domain/hash';
 import { contentOf } from '../../domain/merge/stamps';
@@ -96,7 +96,7 @@ function verifiedExcerpt({ store }: Context, session: Session, id: string): Part
   const record: DialogRecord = JSON.parse(String(readBytes(store, `${DIALOGS.folder}/${id}${DIALOGS.extension}`)));
   const isItsOwn = record.host === session.host && record.sessionId === session.id;
   return isItsOwn && dialogIdOf(record) === id
-    ? { ...excerptOf(record.content), group: groupOf(record.content) }
+    ? { ...excerptOf(record.content), group: groupWithOriginOf(record.content) }
     : undefined;
 }
 

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
-import * as yaml from 'yaml';
 import { configSchema, SERVE_PORT } from '../../../schemas/config';
 import { assertPerson } from '../../domain/caller';
 import { NeedsError, orNothing } from '../../domain/errors';
 import { validate } from '../../domain/shape/validate';
+import { mappingIn } from '../../domain/shape/values';
 import { withoutLogin } from '../../domain/text/url-login';
-import { unwrapped } from '../../store/codec/read-yaml';
+import { withSettings } from '../../store/codec/edit-yaml';
+import { readYaml } from '../../store/codec/read-yaml';
 import { readJsonFile } from '../../system/files/read';
 import { inUrl, isEverywhere, isLoopback, ownAddresses, privateAddresses } from '../../system/network/addresses';
 import { findProgram } from '../../system/programs/run';
@@ -14,6 +15,7 @@ import type { Unit } from '../../system/services/managers';
 import {
   type FileEdit,
   installEdits,
+  invalid,
   readUserFile,
   removeEdits,
   setupStateFile,
@@ -36,6 +38,8 @@ interface Receipt {
   host: string;
   port: number;
   settings: Record<string, string>;
+  /** The person's own `serve.url`, where that led to loopback and was replaced. */
+  earlierPage?: string | undefined;
 }
 
 function receiptFile({ env }: ContextOptions): string {
@@ -46,25 +50,19 @@ export function phoneReceipt(options: ContextOptions): Receipt | undefined {
   return readJsonFile<Receipt>(receiptFile(options));
 }
 
-/** Takes out each of `old` that is still as set-up wrote it, and puts `settings` in. Comments stay. */
-function configEdit({ env, cwd }: ContextOptions, old: Receipt['settings'], settings: Receipt['settings']): FileEdit {
+function configEdit({ env, cwd }: ContextOptions, settings: Record<string, string | undefined>): FileEdit {
   const file = readUserFile(configFile(env, cwd));
-  const document = yaml.parseDocument(unwrapped(file.text));
-  const before = JSON.stringify(document.toJS() ?? {});
-  const dropIfEmpty = (path: string[]): void => {
-    const parent = document.getIn(path);
-    if (document.hasIn(path) && (yaml.isMap(parent) ? parent.items.length === 0 : !parent)) document.deleteIn(path);
-  };
-  for (const name of new Set([...Object.keys(old), ...Object.keys(settings)])) {
-    const path = name.split('.');
-    if (document.getIn(path) === settings[name]) continue;
-    if (name in old && document.getIn(path) === old[name]) document.deleteIn(path);
-    for (let depth = path.length - 1; depth > 0; depth--) dropIfEmpty(path.slice(0, depth));
-    if (settings[name]) document.setIn(path, settings[name]);
-  }
-  const isSame = JSON.stringify(document.toJS() ?? {}) === before;
-  const text = isSame ? file.text : document.toString({ lineWidth: 0 }).replace(/^\{\}\n/m, '');
+  const text = withSettings(file.text, settings);
+  if (text === undefined) throw invalid(file.path, 'it is not valid YAML');
   return { file, text, backupAs: setupStateFile(env, basename(file.path)) };
+}
+
+/** What puts back each setting that is still as set-up wrote it. */
+function undoing({ env, cwd }: ContextOptions, last: Receipt | undefined): Record<string, string | undefined> {
+  const written = orNothing(() => readYaml(readUserFile(configFile(env, cwd)).text));
+  const settingAt = (name: string): unknown => name.split('.').reduce((value, key) => mappingIn(value)[key], written);
+  const ours = Object.entries(last?.settings ?? {}).filter(([name, value]) => settingAt(name) === value);
+  return Object.fromEntries(ours.map(([name]) => [name, name === PAGE ? last?.earlierPage : undefined]));
 }
 
 /** The address to offer, unless the config already names a way to the page, or one was chosen before and is still here. */
@@ -112,7 +110,8 @@ function receiptFor(options: ContextOptions, choices: SetupOptions): Receipt {
   const address = isEverywhere(host) ? (privateAddresses()[0] ?? ownAddresses()[0])?.address : host;
   const isFree = phoneBase(config) === '' || config.serve.url === last?.settings[PAGE];
   if (isFree && address && !isLoopback(address)) settings[PAGE] = `http://${inUrl(address)}:${port}`;
-  return { host, port, settings };
+  const earlierPage = config.serve.url === last?.settings[PAGE] ? last.earlierPage : config.serve.url || undefined;
+  return { host, port, settings, earlierPage };
 }
 
 const NO_ADDRESS =
@@ -124,7 +123,12 @@ function reachNote(options: ContextOptions, { host }: Receipt): string[] {
     return [
       offer ? `Notices have no link until your phone can open the page: needs setup phone --host ${offer}` : NO_ADDRESS,
     ];
-  if (isLoopback(host) || privateAddresses().some(({ address }) => address === host)) return [];
+  const own = privateAddresses().find(({ address }) => address === host);
+  if (isLoopback(host) || own?.isTunnel) return [];
+  if (own)
+    return [
+      `The page is plain HTTP on ${own.on}. Use it only where you trust that network, and no public address leads to it.`,
+    ];
   return [
     `${host} is not known to be private, and the page is plain HTTP: whoever can read that traffic can rule as you.`,
   ];
@@ -133,13 +137,12 @@ function reachNote(options: ContextOptions, { host }: Receipt): string[] {
 export function setUpPhone(options: ContextOptions, choices: SetupOptions): Outcome {
   const { env } = options;
   const { remove, print = false } = choices;
-  const old = phoneReceipt(options)?.settings ?? {};
-  const undo = configEdit(options, old, {});
+  const undo = (): FileEdit => configEdit(options, undoing(options, phoneReceipt(options)));
   if (remove) {
     const { changes = [] } = setUpUnits(options, [SERVE_UNIT], choices);
     const receipt = phoneReceipt(options) ? [{ path: receiptFile(options), bytes: undefined }] : [];
     const notes = receipt.length > 0 && !print ? ["The phone's link works until you run `needs serve --rotate`."] : [];
-    return { changes: [...changes, ...removeEdits(env, [undo], print, receipt)], notes };
+    return { changes: [...changes, ...removeEdits(env, [undo()], print, receipt)], notes };
   }
   assertPerson(openContext(options).caller, 'set up a phone');
   checkChoices(choices);
@@ -152,12 +155,16 @@ export function setUpPhone(options: ContextOptions, choices: SetupOptions): Outc
       ? setUpUnits(options, [{ ...SERVE_UNIT, args: ['--quiet', ...args] }], choices)
       : { notes: [`No service manager answers here, so keep this running yourself: needs serve ${args.join(' ')}`] };
   if (print) {
-    const settings = new yaml.Document({});
-    for (const [name, value] of Object.entries(receipt.settings)) settings.setIn(name.split('.'), value);
-    return { fragments: [{ file: undo.file.path, text: settings.toString() }, ...(serve().fragments ?? [])] };
+    const text = withSettings('', receipt.settings) ?? '';
+    return { fragments: [{ file: undo().file.path, text }, ...(serve().fragments ?? [])] };
   }
   const kept = { path: receiptFile(options), bytes: Buffer.from(JSON.stringify(receipt)), mode: 0o600 };
-  const written = installEdits(env, [configEdit(options, old, receipt.settings)], [undo], [kept]);
+  const written = installEdits(
+    env,
+    [configEdit(options, { ...undoing(options, phoneReceipt(options)), ...receipt.settings })],
+    [undo()],
+    [kept],
+  );
   // After the config, as the server reads `serve.url` when it starts.
   const { changes = [], notes = [] } = serve();
   const isTicking = unitInvocation(manager, TICK_UNIT) ?? orNothing(() => tickInvocation(env));

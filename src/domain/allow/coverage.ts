@@ -6,8 +6,9 @@ import { Refused } from '../errors';
 import { destructions } from '../needs/destruction';
 import { isWithin } from '../projects';
 import { withoutCredentials } from '../text/secrets';
+import { hasRiskyFlag, leadsOut } from './arguments';
 import { isPlainFilter } from './filters';
-import { endOfRiskyFlags, usualLength, whatRuns } from './programs';
+import { usualLength, whatRuns } from './programs';
 import { isToolRule, namesTool, ruleText, toolRuleFor, type Words } from './rule';
 import { type SimpleCommand, simpleCommandsOf } from './shell';
 
@@ -20,12 +21,11 @@ export interface Coverage {
   suggestions: Words[];
 }
 
-export interface Folders {
-  cwd: string;
-  /** The top of the project's checkout. */
-  root: string;
-  /** Whether a path belongs to the project, once links are followed. Without it, only the path's text counts. */
-  isInProject?(path: string): boolean;
+/** What only the dialog's own host knows. */
+export interface Host {
+  /** Whether a path belongs to the project, once links are followed. */
+  isInProject(path: string): boolean;
+  mayHaveBash3: boolean;
 }
 
 const NOT_COVERED: Coverage = { used: undefined, suggestions: [] };
@@ -34,16 +34,9 @@ const MOST_SUGGESTED = { rules: 5, characters: 100 };
 const TAKES_MESSAGE = /^(git (commit|tag)|gh (pr|issue|release))$/;
 const MESSAGE_FLAG = /^(-a?m|--(message|title|body|notes))$/;
 
-function isInside(path: string, { root, isInProject }: Folders): boolean {
-  return isInProject ? isInProject(path) : isWithin(path, root);
-}
-
-/** Whether an argument names an address, or a file outside the project. It may be a flag's value. */
-function leadsOut(word: string, from: readonly string[], folders: Folders): boolean {
-  const path = word.replace(/^(--?[\w.-]+=|-[a-zA-Z]+(?=[/.~])|@|\w+=)/, '');
-  if (/^([\w+]+:\/\/|[\w.-]+@[\w.-]+:|file:|~)/.test(path)) return true;
-  const mayLeave = path !== '/dev/null' && /^\/|(^|\/)\.\.(\/|$)/.test(path);
-  return mayLeave && !from.every((folder) => isInside(posix.resolve(folder, path), folders));
+/** On any other host, only a path's text counts. */
+function unknownHost(root: string): Host {
+  return { isInProject: (path) => isWithin(posix.resolve(path), root), mayHaveBash3: true };
 }
 
 /** Quotes and padding can hide a flag from the check of the whole text, so this looks at the words as they will run. */
@@ -55,16 +48,21 @@ function destroys(words: Words, end: number): boolean {
 }
 
 /** The fewest first words that a rule must have to cover a command, and the number to suggest. */
-function lengthsFor(command: SimpleCommand, folders: Folders): { least: number; usual: number } | undefined {
-  const { words, hasHereDocument } = command;
+function lengthsFor(command: SimpleCommand, host: Host): { least: number; usual: number } | undefined {
+  const { words, hasHereDocument, folders } = command;
   const runs = whatRuns(words);
   if (!runs || isToolRule(words) || destroys(words, runs.end)) return undefined;
   const takesMessage = TAKES_MESSAGE.test(runs.name);
   if (hasHereDocument && !takesMessage) return undefined;
-  const isMessage = (at: number): boolean => takesMessage && MESSAGE_FLAG.test(words[at - 1] ?? '');
-  const args = words.map((word, at) => (isMessage(at) ? '' : word));
-  const outside = args.findLastIndex((word) => leadsOut(word, command.folders, folders));
-  const least = Math.max(runs.end, outside + 1, endOfRiskyFlags(args, runs));
+  // That `-m` may be the value of another flag, so what looks like a flag is never taken for a message.
+  const isMessage = (word: string, at: number): boolean =>
+    takesMessage && MESSAGE_FLAG.test(words[at - 1] ?? '') && !/^-\S/.test(word);
+  const args = words.map((word, at) => (isMessage(word, at) ? '' : word));
+  // Not resolved here: after a link, `..` leads elsewhere than the text says.
+  const isInside = (path: string): boolean =>
+    folders.every((folder) => host.isInProject(path.startsWith('/') ? path : `${folder}/${path}`));
+  const outside = args.findLastIndex((word) => leadsOut(word, isInside));
+  const least = hasRiskyFlag(args, runs) ? words.length : Math.max(runs.end, outside + 1);
   return { least, usual: Math.max(least, usualLength(words, runs)) };
 }
 
@@ -72,17 +70,18 @@ function startsWith(words: Words, rule: Words): boolean {
   return rule.every((word, at) => word === words[at]);
 }
 
-function coverageOfCommand(text: string, rules: readonly Words[], folders: Folders): Coverage {
-  const commands = simpleCommandsOf(text, folders.cwd, (from, to) => {
-    // After a link, `..` leads elsewhere than the text says.
+function coverageOfCommand(text: string, cwd: string, rules: readonly Words[], host: Host): Coverage {
+  const changeFolder = (from: string, to: string): string | undefined => {
+    // Shells differ on where `link/..` leads.
     const folder = !/[^./]\/+\.\.(\/|$)/.test(to) && posix.resolve(from, to);
-    return folder && isInside(folder, folders) ? folder : undefined;
-  });
+    return folder && host.isInProject(folder) ? folder : undefined;
+  };
+  const commands = host.isInProject(cwd) ? simpleCommandsOf(text, cwd, { ...host, changeFolder }) : undefined;
   const [used, suggestions] = [new Set<Words>(), [] as Words[]];
   for (const command of commands ?? []) {
     const { words, isPiped, hasHereDocument } = command;
     if (isPiped && !hasHereDocument && isPlainFilter(words)) continue;
-    const lengths = lengthsFor(command, folders);
+    const lengths = lengthsFor(command, host);
     if (!lengths) return NOT_COVERED;
     const covers = (rule: Words): boolean => rule.length >= lengths.least && startsWith(words, rule);
     const rule = rules.find(covers);
@@ -96,25 +95,21 @@ function coverageOfCommand(text: string, rules: readonly Words[], folders: Folde
   return suggestions.every(isReadable) ? { used: undefined, suggestions } : NOT_COVERED;
 }
 
-export function coverageOf(
-  content: DialogContent,
-  rules: readonly Words[],
-  isInProject?: Folders['isInProject'],
-): Coverage {
+export function coverageOf(content: DialogContent, rules: readonly Words[], host?: Host): Coverage {
   const { type, tool, command = '', cwd, checkout, rulesApply } = content;
   if (type !== 'permission' || !rulesApply || !checkout || isTooLarge(content) || destructionIn(content))
     return NOT_COVERED;
-  const folders = { cwd, root: checkout.root, isInProject };
-  if (rulesApply === 'command')
-    return isInside(cwd, folders) ? coverageOfCommand(command, rules, folders) : NOT_COVERED;
+  if (rulesApply === 'command') return coverageOfCommand(command, cwd, rules, host ?? unknownHost(checkout.root));
   const rule = rules.find((words) => namesTool(words, tool));
   return rule ? { used: [rule], suggestions: [] } : { used: undefined, suggestions: [toolRuleFor(tool)] };
 }
 
+const NO_SHELL = { changeFolder: () => undefined, mayHaveBash3: true };
+
 /** The words of a rule as the person typed it. It refuses one that would allow anything, or could never answer. */
 export function checkedRule(text: string): string[] {
   const refused = (why: string, hint: string): Refused => new Refused(`“${text}” cannot be a rule: ${why}.`, hint);
-  const [command, ...more] = (/^[^<>]*$|['"]/.test(text) && simpleCommandsOf(text, '/', () => undefined)) || [];
+  const [command, ...more] = (/^[^<>]*$|['"]/.test(text) && simpleCommandsOf(text, '/', NO_SHELL)) || [];
   if (!command || more.length > 0 || command.hasHereDocument)
     throw refused('it is not plain words', "Give one command's first words, with no `*`, as in 'npm test'.");
   const { words } = command;

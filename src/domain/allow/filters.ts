@@ -11,9 +11,9 @@ interface Filter {
   operand?: RegExp;
 }
 
-const ENDS: Filter = { flags: /^-([nc]?\d+|n\+\d+)$/, valued: /^-[nc]$/ };
+const ENDS: Filter = { flags: /^-([nc]?\d+|n\+\d+|-(lines|bytes)=\+?\d+)$/, valued: /^-[nc]$/ };
 const SEARCH: Filter = {
-  flags: /^-([EFPivcnoqswx]+|[ABCm]\d+|-color=\w+|-line-buffered)$/,
+  flags: /^-([EFPaivcnoqswx]+|[Fivn]*[ABCm]\d+|-color(=\w+)?|-line-buffered)$/,
   valued: /^-[ABCm]$/,
   operands: 1,
 };
@@ -24,7 +24,7 @@ const FILTERS = new Map<string, Filter>([
   ['grep', SEARCH],
   ['egrep', SEARCH],
   // To ripgrep, `-E` names an encoding.
-  ['rg', { ...SEARCH, flags: /^-([FPivcnoqswx]+|[ABCm]\d+|-color=\w+|-line-buffered)$/ }],
+  ['rg', { ...SEARCH, flags: /^-([FPaivcnoqswx]+|[Fivn]*[ABCm]\d+|-color=\w+|-line-buffered)$/ }],
   ['wc', { flags: /^-[lwcm]+$/ }],
   ['sort', { flags: /^-([nruhVfb]+|k[\d,.nr]+|t.)$/, valued: /^-[kt]$/ }],
   ['uniq', { flags: /^-[cdui]+$/ }],
@@ -43,9 +43,11 @@ export function isPlainFilter([program = '', ...args]: readonly string[]): boole
   let left = operands;
   for (let at = 0; at < args.length; at++) {
     const word = args[at] ?? '';
-    // On macOS, a flag that follows an operand is a file's name.
-    if (operands > 0 && left === 0) return false;
-    if (valued?.test(word)) at++;
+    // Once a pattern is given so, any other word is a file.
+    if (/grep|rg/.test(program) && (word === '-e' || (word === '--' && at === args.length - 2))) {
+      if (left === 0 && (word === '--' || !args.slice(0, at).includes('-e'))) return false;
+      [left, at] = [0, at + 1];
+    } else if (valued?.test(word)) at++;
     else if (word.startsWith('-') ? !flags?.test(word) : left-- === 0 || !operand.test(word)) return false;
   }
   return left === 0 || program === 'tr' || program === 'jq';

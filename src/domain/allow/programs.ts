@@ -13,7 +13,8 @@ const NEVER = setOf(`eval, ssh, su, xargs, parallel, watch, script, expect, awk,
   shopt, setopt, emulate, autoload, zmodload, fc, compgen, code, pdb, timeit, cprofile, runpy, concurrently, nodemon,
   git config, git bisect, git submodule, git difftool, git mergetool, gh alias, gh extension, npm config, npm explore,
   pnpm config, yarn config, deno eval, deno repl, bun exec, bun repl, docker run, podman run, nix, nix-shell,
-  rails runner, rails console, artisan tinker`);
+  rails runner, rails console, artisan tinker, mawk, nawk, gsed, pkexec, runuser, taskset, ionice, chrt, hyperfine,
+  ipython, irb, yarn workspaces, docker container run, npm c, npm conf, npm set, npm explo, npm explor`);
 
 /** These run the command that follows, after this many words of their own. */
 const WRAPPERS = new Map([
@@ -21,7 +22,8 @@ const WRAPPERS = new Map([
     ...setOf(`sudo, doas, env, time, nice, nohup, command, builtin, exec, noglob, nocorrect, stdbuf, setsid, caffeinate,
       xcrun, xvfb-run, npx, bunx, pnpx, uvx, cross-env, dotenv, corepack, npm exec, npm x, pnpm exec, pnpm dlx,
       yarn exec, yarn dlx, bun x, uv run, uv tool run, poetry run, pipenv run, pdm run, hatch run, pipx run, conda run,
-      bundle exec, composer exec, mise exec, mise x, asdf exec, go tool`),
+      bundle exec, composer exec, mise exec, mise x, asdf exec, go tool, npm exe, pixi run, mamba run, micromamba run,
+      pyenv exec, rbenv exec, nodenv exec, valgrind, c8, nyc, dotenv-cli`),
   ].map((name) => [name, 0] as const),
   ...[
     ...setOf(`timeout, gtimeout, direnv exec, rustup run, yarn workspace, kubectl exec, docker exec, podman exec,
@@ -31,12 +33,12 @@ const WRAPPERS = new Map([
 
 /** These run the file that follows. */
 const INTERPRETERS = setOf(`sh, bash, zsh, dash, ksh, fish, csh, tcsh, source, ., python, pypy, py, node, nodejs, tsx,
-  ts-node, ruby, perl, php, lua, rscript, julia, java, deno run, go run`);
+  ts-node, ruby, perl, php, lua, rscript, julia, java, ash, mksh, deno run, go run, coverage run`);
 
 /** Some subcommand of each of these runs anything, so its name alone does not say what runs. */
 const TOOLS = setOf(`git, gh, npm, pnpm, yarn, bun, deno, uv, uv tool, poetry, pipenv, pdm, hatch, pipx, conda, bundle,
   composer, mise, asdf, direnv, rustup, cargo, go, dotnet, kubectl, docker, podman, docker container, docker compose,
-  docker-compose, rails`);
+  docker-compose, rails, pixi, mamba, micromamba, pyenv, rbenv, nodenv, coverage`);
 
 /** These take any program or file in place of a subcommand. */
 const RUN_ANY_NAME = setOf('pnpm, yarn, bun, pnpm run, yarn run, bun run');
@@ -48,26 +50,11 @@ const VALUED = /^(-[CF]|--(filter|dir|directory|cwd|prefix|project|workspace|wit
 const INTERPRETER_SWITCH = /^(-[uBxn]|-jar|--no-warnings|--experimental-[a-z-]+)$/;
 const COMPOSE_FILE = /^(-f|--file)$/;
 
-/** Flags that name a program or code to run, whichever program they are given to. */
-const RUNS_MORE =
-  /^(-(exec|execdir|ok|okdir|toolexec|vettool|overlay|ldflags|fprintf?|fprint0|fls)|--(exec|toolexec|vettool|eval|evaluate|call|pre|shell|shell-mode|script-shell|node-options|require|import|loader|config|userconfig|upload-pack|receive-pack|open-files-in-pager|ext-diff|to-command|checkpoint-action|(use-)?compress-program|rsh|hostname-bin|init-script))(=|$)|^(SHELL|\.SHELLFLAGS|MAKEFLAGS)\W?=/;
-/** The same for one program. */
-const RUNS_MORE_IN = new Map([
-  ['git', /^(-[a-zA-Z]*[xO]|--(exe|upl|rece|open|output(=|$))|ext::)/],
-  ['make', /^(-[a-zA-Z]*[Ef]|--(ev|file|makefile)|[^-].*=)/],
-  ['go', /^--?w$/],
-  ['tar', /^-[a-zA-Z]*I/],
-  ['rsync', /^-[a-zA-Z]*e/],
-  // The shell's own `test -v` and `printf -v` evaluate an array's index.
-  ['test', /^-v/],
-  ['printf', /^-v/],
-]);
-
 function programOf(word: string): string {
   // `python3.12` is `python`, and macOS finds a program in any case.
   return lastPart(word.replace(/(?<=.)@.*/s, ''))
     .toLowerCase()
-    .replace(/(?<=[a-z])[\d.]*(\.exe)?$/, '');
+    .replace(/(?<=[a-z]{2})(\d[\d.]*t?)?(\.exe)?$/, '');
 }
 
 /** The place of the first word from `at` on that is no flag; nothing where an unknown flag comes first. */
@@ -86,7 +73,7 @@ function afterFlags(words: readonly string[], start: number, name: string): numb
 }
 
 /** What a command runs: a program with its subcommands, such as `git commit`. `end` is the place after its last word. */
-interface Runs {
+export interface Runs {
   name: string;
   end: number;
 }
@@ -115,23 +102,14 @@ function runsFrom(words: readonly string[], at: number, tool = ''): Runs | undef
   if (words[next] === '--version') return { name, end: next + 1 };
   if (isTool) return runsFrom(words, next, name);
   if (skipped !== undefined) return runsFrom(words, next + skipped + Number(words[next + skipped] === '--'));
-  if (words[next] === '-m') return /^py/.test(name) ? runsFrom(words, next + 1) : undefined;
+  if (words[next] === '-m') return /^(py|coverage)/.test(name) ? runsFrom(words, next + 1) : undefined;
   if (words[next]?.startsWith('-')) return name === 'node' ? { name, end: next + 1 } : undefined;
-  return /^\/(dev|proc)\//.test(words[next] ?? '') ? undefined : { name: 'script', end: next + 1 };
+  return /(^|\/)(dev|proc)\/+(std|fd|self|\d)/.test(words[next] ?? '') ? undefined : { name: 'script', end: next + 1 };
 }
 
 /** Nothing where no first words say what runs, as the code itself is an argument. */
 export function whatRuns(words: readonly string[]): Runs | undefined {
   return runsFrom(words, 0);
-}
-
-/** The place after the last word that makes this command run something more than its program; 0 where none does. */
-export function endOfRiskyFlags(words: readonly string[], { name, end }: Runs): number {
-  const own = RUNS_MORE_IN.get(name.split(' ')[0] ?? '');
-  const isRisky = (word: string, at: number): boolean =>
-    RUNS_MORE.test(word) || (at >= end && own?.test(word) === true);
-  // What such a flag runs may be given in all the words that follow it.
-  return words.some(isRisky) ? words.length : 0;
 }
 
 /** Their first operand is a file, a pattern or a text, which would make a rule of little use. */

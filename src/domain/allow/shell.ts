@@ -14,8 +14,14 @@ export interface SimpleCommand {
   folders: string[];
 }
 
-/** Gives the folder that `cd TO` leads to from another, or nothing where it must not go there. */
-export type ChangeFolder = (from: string, to: string) => string | undefined;
+export interface Shell {
+  /** Gives the folder that `cd TO` leads to from another, or nothing where it must not go there. */
+  changeFolder(from: string, to: string): string | undefined;
+  mayHaveBash3: boolean;
+}
+
+/** The shell, with the whole text that it is given. */
+type Source = Shell & { text: string };
 
 class NotPlain extends Error {}
 
@@ -41,14 +47,14 @@ const PAIRED = /(?<!\\)\((?:[^()'"`\\\n]|(['"`])[^()'"`\\#\n]*\1)*\)/g;
 const QUOTED_CAT = /^"\$\(cat <<-? ?(['"])(\w+)\1\n(.*\n)\2\n\s*\)"$/s;
 
 /** The text of a word that is `"$(cat <<'EOF' … EOF)"`, which is how agents write a commit message. */
-function hereText({ text, end }: Word, source: string): string | undefined {
+function hereText({ text, end }: Word, source: Source): string | undefined {
   const [, , delimiter = '', body] = QUOTED_CAT.exec(text) ?? [];
   if (body === undefined) return undefined;
   demand(!body.split('\n').some((line) => line.trimStart().startsWith(delimiter)) && !body.includes('\\\n'));
   // Bash 3, which macOS has, counts the brackets and quotes in the text to find the substitution's end. Where that could
   // go wrong, nothing that it would then expand may follow.
   const hasStrayBracket = [1, 2, 3].reduce((rest) => rest.replace(PAIRED, ''), body).includes(')');
-  demand(!(hasStrayBracket && /["$`]/.test(body)) && !/[$`]/.test(source.slice(end)));
+  if (source.mayHaveBash3) demand(!(hasStrayBracket && /["$`]/.test(body)) && !/[$`]/.test(source.text.slice(end)));
   return body.trimEnd();
 }
 
@@ -64,7 +70,7 @@ function isHarmless(redirection: Redirection): boolean {
 
 function wordsOf(
   { name, prefix, args, redirects }: Command,
-  source: string,
+  source: Source,
 ): Pick<SimpleCommand, 'words' | 'hasHereDocument'> {
   // A quoted name with `=` is a program's, and would pass for an assignment.
   demand(name && /^[^=]+$/.test(name.value) && redirects.every(isHarmless));
@@ -98,10 +104,7 @@ function union(a: string[], b: string[]): string[] {
 class Reader {
   readonly commands: SimpleCommand[] = [];
 
-  constructor(
-    private readonly source: string,
-    private readonly changeFolder: ChangeFolder,
-  ) {}
+  constructor(private readonly source: Source) {}
 
   read(node: SyntaxNode, folders: string[]): After {
     const unmoved = { success: folders, any: folders };
@@ -148,7 +151,7 @@ class Reader {
     const [first, to = '', ...more] = words;
     demand(first === 'cd' && /^[^-+]/.test(to) && more.length === 0 && !hasHereDocument);
     const success = folders.map((from) => {
-      const folder = this.changeFolder(from, to);
+      const folder = this.source.changeFolder(from, to);
       demand(folder);
       return folder;
     });
@@ -157,12 +160,12 @@ class Reader {
 }
 
 /** Every simple command but the `cd`s; nothing where the text does not parse, or has more than those. */
-export function simpleCommandsOf(text: string, cwd: string, changeFolder: ChangeFolder): SimpleCommand[] | undefined {
+export function simpleCommandsOf(text: string, cwd: string, shell: Shell): SimpleCommand[] | undefined {
   try {
     demand(!HIDDEN.test(text));
     const script = parse(text);
     demand(!script.errors?.length);
-    const reader = new Reader(text, changeFolder);
+    const reader = new Reader({ ...shell, text });
     reader.read(script, [cwd]);
     return reader.commands;
   } catch (error) {

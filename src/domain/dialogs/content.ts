@@ -42,6 +42,13 @@ export function groupOf(content: DialogContent): string | undefined {
   return sha256(canonical([projectKey(project), hostedRemotes(checkout)[0], folder, command, more])).slice(0, 24);
 }
 
+/** Without a remote, only a checkout's place on its own host tells it from another project of the same name. */
+export function groupWithOriginOf(content: DialogContent): string | undefined {
+  const [group, { checkout }] = [groupOf(content), content];
+  if (!group || !checkout || hostedRemotes(checkout).length > 0) return group;
+  return `${group}-${sha256(checkout.repository ?? checkout.root).slice(0, 12)}`;
+}
+
 export function isTooLarge({ task: _task, said: _said, ...content }: DialogContent): boolean {
   return Buffer.byteLength(canonical(content)) > LIMITS.dialogBytes;
 }

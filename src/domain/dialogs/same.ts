@@ -25,12 +25,34 @@ export function groupsAmong(sessions: readonly SessionRow[]): Map<string, Member
   return new Map([...groups].flatMap(([name, all]) => (all.length > 1 ? [[name, all.sort(oldestFirst)]] : [])));
 }
 
-/** Takes `group` off each dialog that is in none. */
+function withGroups(
+  sessions: readonly SessionRow[],
+  groupFor: (dialog: DialogRow) => string | undefined,
+): SessionRow[] {
+  const changed = (dialog: DialogRow): DialogRow => {
+    const [{ group: _group, ...rest }, group] = [dialog, groupFor(dialog)];
+    return group ? { ...rest, group } : rest;
+  };
+  return sessions.map((each) => (each.dialogs.length > 0 ? { ...each, dialogs: each.dialogs.map(changed) } : each));
+}
+
+/**
+ * Gives `group` its final value, and takes it off each dialog that is in none. A dialog's origin is dropped from it, so
+ * that hosts can share a group, unless one host has two projects of that name.
+ */
 export function withTrueGroups(sessions: readonly SessionRow[]): SessionRow[] {
-  const grouped = new Set([...groupsAmong(sessions).values()].flat().map(({ dialog }) => dialog.id));
-  const checked = ({ group, ...dialog }: DialogRow): DialogRow =>
-    grouped.has(dialog.id ?? '') ? { ...dialog, group } : dialog;
-  return sessions.map((each) => (each.dialogs.length > 0 ? { ...each, dialogs: each.dialogs.map(checked) } : each));
+  const bare = (group = ''): string => group.split('-')[0] ?? '';
+  const [firstOnHost, ambiguous] = [new Map<string, string | undefined>(), new Set<string>()];
+  for (const { host, dialogs } of sessions) {
+    for (const { group } of dialogs) {
+      const name = `${host} ${bare(group)}`;
+      if (!firstOnHost.has(name)) firstOnHost.set(name, group);
+      else if (firstOnHost.get(name) !== group) ambiguous.add(bare(group));
+    }
+  }
+  const named = withGroups(sessions, ({ group }) => (ambiguous.has(bare(group)) ? group : bare(group)));
+  const grouped = new Set([...groupsAmong(named).values()].flat().map(({ dialog }) => dialog.id));
+  return withGroups(named, ({ id, group }) => (grouped.has(id ?? '') ? group : undefined));
 }
 
 /** The group that a dialog is in. */

@@ -151,12 +151,22 @@ export function noticesOf({ needs, sessions, undelivered }: Status, timing: Timi
 
 /**
  * Which of the hosts that share an ntfy topic sends a notice: the one where the ask was made, if it was still running
- * when the notice fell due; else the first by name that is running now. `others` share the topic with `here`.
+ * when the notice could go; else the first by name that is running now. `others` share the topic with `here`, and
+ * `hushedAt` is when notices were last kept back. Nothing while it is not known whether that host has outlasted this.
  */
-export function senderOf({ origin, dueAt }: Notice, here: string, others: readonly Host[], now: number): string {
+export function senderOf(
+  { origin, dueAt }: Notice,
+  here: string,
+  others: readonly Host[],
+  { now, hushedAt }: { now: number; hushedAt: number },
+): string | undefined {
   const runningAt = (time: number): string[] => [
     here,
     ...others.filter((other) => millis(other.publishedAt) >= time - silenceLimitOf(other)).map(({ host }) => host),
   ];
-  return runningAt(dueAt).includes(origin) ? origin : (runningAt(now).sort()[0] as string);
+  const lastHeard = others.find(({ host }) => host === origin)?.publishedAt;
+  // Closing a laptop both ends the person's presence and stops its host.
+  const mayHaveStopped = lastHeard !== undefined && dueAt <= hushedAt && millis(lastHeard) < hushedAt + 2 * MINUTE;
+  if (mayHaveStopped && runningAt(now).includes(origin)) return undefined;
+  return !mayHaveStopped && runningAt(dueAt).includes(origin) ? origin : runningAt(now).sort()[0];
 }

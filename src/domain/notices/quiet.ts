@@ -5,7 +5,7 @@ import { MINUTE, millis } from '../time';
 // When a notice is kept back. It stays due, and goes afterwards if its ask is still open.
 
 /** A screen counts as having the person in front of it for this long after it has recorded a look. */
-export const PRESENT_FOR = 3 * MINUTE;
+export const PRESENT_FOR = 5 * MINUTE;
 
 /** One that claims more than that has a clock that runs ahead, and must not silence the phone for hours. */
 export function isAtAnInbox(looks: readonly Look[], now: number): boolean {

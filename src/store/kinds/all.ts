@@ -165,6 +165,7 @@ export const LOOKS = stampedKind<Look>('looks', lookSchema, { isWord: true });
 
 export const RULES = stampedKind<Rule>('rules', ruleSchema, {
   isWord: true,
+  isAlwaysProven: true,
   name: RULE_ID,
   nameOf: ({ id }) => id,
   expiresAt: ({ keptUntil }) => millis(keptUntil) + WEEK,

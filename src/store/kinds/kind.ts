@@ -24,6 +24,8 @@ export interface RecordKind<T extends object = object, V extends T = T> extends 
   expiresAt?(record: T): number | undefined;
   /** The record is the person's word, so the state folder has a copy, which goes when the record expires. */
   isWord?: boolean;
+  /** It needs its proof even where the config says `trustStore`. */
+  isAlwaysProven?: boolean;
   /** Whether this replacement could make a record matter again that readers have stopped checking. */
   mayReopen?(before: T, after: T): boolean;
   collisions?: Collisions<V>;

@@ -126,7 +126,7 @@ export interface Word<T> {
 
 function judge<T extends Provable>(store: Store, kind: StampedKind<T>, name: string, stored: T | undefined): Word<T> {
   const { prover } = store;
-  if (!prover || prover.trustsStore) return { record: prover && stored };
+  if (!prover || (prover.trustsStore && !kind.isAlwaysProven)) return { record: prover && stored };
   const file = join(prover.folder, kind.folder, name);
   const kept = existsSync(file) ? readJsonFile<T>(file) : undefined;
   if (!stored || (kept && same(contentOf(kept), contentOf(stored)))) return { record: stored ?? kept };

@@ -26,7 +26,15 @@ test('the desktop gets one notice, with the title as an argument, and it is clos
   const { id } = await add({ title });
   await until(() => shown().length > 0);
   await settle();
-  expect(shown()).toEqual([['--print-id', '--app-name=needs', '--', title, expect.stringContaining(`/#/need/${id}`)]]);
+  expect(shown()).toEqual([
+    [
+      '--print-id',
+      '--app-name=needs',
+      '--',
+      'project: blocking ask',
+      expect.stringMatching(`^--help \\$\\(echo it\\) &lt;b&gt;now.*\n.*\n.*/#/need/${id}$`),
+    ],
+  ]);
   await run(['withdraw', id], { session: 's1' });
   expect((await until(() => closed()[0])).at(-1)).toBe('17');
 });
@@ -45,5 +53,5 @@ test('a desktop that cannot be reached does not keep the notice from ntfy', asyn
   const ntfy = await fakeNtfy();
   box.configure({ notify: { desktop: true, ntfy: { url: ntfy.url }, delay: '0' } });
   await commandsIn(box).add();
-  expect((await until(() => ntfy.sent[0])).title).toBe('Keep sessions in Redis?');
+  expect((await until(() => ntfy.sent[0])).title).toBe('project: blocking ask');
 });

@@ -27,7 +27,7 @@ test('nothing is sent or kept until notices are configured', async () => {
 
 test('a blocking need gets one notice with its title and a link, and its ruling clears it', async () => {
   const { box, ntfy, add, run, settle } = await machine({
-    notify: { delay: '300ms' },
+    notify: { delay: '300ms', details: true },
     config: { serve: { url: 'https://desk.example.invalid/' } },
   });
   const { token, readToken } = await serveIn(box);
@@ -36,7 +36,8 @@ test('a blocking need gets one notice with its title and a link, and its ruling 
   const { id } = await add({ kind: 'edit', title: '接続数を増やしますか？', evidence });
   await until(() => ntfy.sent.length > 0);
   expect(ntfy.sent[0]).toMatchObject({
-    ...{ topic: 'fleet', title: '接続数を増やしますか？', priority: 4 },
+    ...{ topic: 'fleet', title: 'project: blocking ask', priority: 4 },
+    message: expect.stringMatching(/^接続数を増やしますか？\n/),
     click: `https://desk.example.invalid/#/need/${id}`,
   });
   for (const secret of ['poolSize', token, readToken]) expect(JSON.stringify(ntfy)).not.toContain(secret);
@@ -53,7 +54,7 @@ test('a wait gets one notice, without its text, however often the client repeats
   await until(() => ntfy.sent.length > 0);
   await hook('Notification', { notification_type: 'permission_prompt', message: 'Claude needs your permission' });
   await settle();
-  expect(ntfy.sent).toMatchObject([{ title: 'claude on desk waits for permission', message: 'In billing.' }]);
+  expect(ntfy.sent).toMatchObject([{ title: 'billing: permission', message: 'claude on desk waits for you.' }]);
   await hook('PostToolUse', DIALOG);
   await until(() => ntfy.cleared.length === 1);
 });
@@ -76,6 +77,7 @@ test('what is answered within the delay, and an idle reminder, get none', async 
   await settle();
   await run(['rule', id, 'y']);
   await hook('Stop', { last_assistant_message: 'Done. All tests pass.' });
+  await run(['read', '--all']);
   box.configure({ notify: { ntfy: { url: ntfy.url }, delay: '0' } });
   await hook('Notification', { notification_type: 'idle_prompt', message: 'Claude is waiting for your input' });
   await settle();
@@ -88,7 +90,9 @@ test('an optional need gets one notice shortly before its default, which clears 
   const { id } = await add({ title: 'Soon?', default: 'y', decideBy: '10m' });
   await until(() => ntfy.sent.length > 0);
   await settle();
-  expect(ntfy.sent).toMatchObject([{ title: 'Soon?', message: expect.stringMatching(/default in/), priority: 3 }]);
+  expect(ntfy.sent).toMatchObject([
+    { title: 'project: optional ask', message: expect.stringMatching(/^Takes its default in 9m/), priority: 3 },
+  ]);
   box.makeDue(id);
   await run(['tick']);
   await until(() => ntfy.cleared.length > 0);

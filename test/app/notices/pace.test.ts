@@ -26,7 +26,7 @@ test('after a 429 nothing is asked for a while, then all goes as one, which the 
   const ntfy = await fakeNtfy();
   const ids = ['One?', 'Two?', 'Three?'].map((title) => box.add({ title }).id);
   const notify = async (later) => {
-    box.configure({ notify: { ntfy: { url: ntfy.url }, delay: '0' } });
+    box.configure({ notify: { ntfy: { url: ntfy.url }, delay: '0' }, serve: { url: 'https://desk.example.invalid' } });
     const context = contextOf(box, later);
     box.configure({});
     await sendNotices(context);
@@ -38,7 +38,7 @@ test('after a 429 nothing is asked for a while, then all goes as one, which the 
   expect(await notify(20_000)).toMatchObject([{ status: 'warning', message: expect.stringContaining('429') }]);
   expect(ntfy.tries).toBe(1);
   expect(await notify(2 * MINUTE)).toMatchObject([{ status: 'ok' }]);
-  expect(ntfy.sent.map(({ message }) => message.split('\n').sort())).toEqual([['One?', 'Three?', 'Two?']]);
+  expect(ntfy.sent.map(({ message }) => message)).toEqual(['project: 3 blocking asks']);
   for (const id of ids) {
     expect(ntfy.cleared).toEqual([]);
     box.ok(['rule', id, 'y']);

@@ -54,7 +54,7 @@ test('an inbox that gets no key counts as left, and a look that nobody can prove
   await settle();
   await later(2);
   expect(ntfy.sent).toHaveLength(1);
-  await later(4);
+  await later(6);
   expect(ntfy.sent).toHaveLength(2);
   recordLeaving(contextOf(box));
   const stranger = sandbox({ host: 'stranger' });
@@ -151,4 +151,20 @@ test.each([
   expect(checks.filter(({ name }) => name === 'notices').map(({ status }) => status)).toEqual([
     hasLink ? 'ok' : 'warning',
   ]);
+});
+
+test('what was kept back still goes where its own host has gone to sleep with the inbox', async () => {
+  const { box, ntfy, run, later, settle } = await machine();
+  const { laptop } = laptopFor(box, true);
+  laptop.configure({ notify: { ntfy: { url: ntfy.url }, delay: '0' } });
+  const there = commandsIn(laptop);
+  recordLook(contextOf(laptop));
+  await there.add();
+  await there.run(['tick']);
+  await run(['sync', laptop.store]);
+  await Promise.all([there.settle(), settle()]);
+  await later(4);
+  expect(ntfy.tries).toBe(0);
+  await later(7);
+  expect(ntfy.sent).toMatchObject([{ message: expect.stringContaining('on laptop') }]);
 });

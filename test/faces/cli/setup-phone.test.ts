@@ -101,3 +101,16 @@ test("the service's server prints no token, even where its port is taken", async
   expect(stdout + stderr).toContain('in use');
   expect(stdout + stderr).not.toContain(token);
 });
+
+test('comments and a replaced serve.url outlast a removal from a config that was edited since', async () => {
+  const { box, setUp, config } = await phoneless('wlan0=192.168.1.20');
+  box.write(box.at(CONFIG), '# Head\nnotify: # Why\n  # desktop: true\nserve:\n  url: http://localhost:9000\n');
+  expect((await setUp('--yes')).stdout).toContain('plain HTTP on wlan0');
+  const written = box.read(box.at(CONFIG));
+  box.write(box.at(CONFIG), `${written}a: [\n`);
+  expect([box.run(['setup', 'phone', '--remove']).status, fs.existsSync(box.at(UNIT))]).toEqual([2, false]);
+  box.write(box.at(CONFIG), `${written}minDeadline: 9m\n`);
+  box.ok(['setup', 'phone', '--remove']);
+  expect(config()).toEqual({ serve: { url: 'http://localhost:9000' }, minDeadline: '9m' });
+  expect(box.read(box.at(CONFIG)).match(/# \w+/g).sort()).toEqual(['# Head', '# Why', '# desktop']);
+});

@@ -1,4 +1,5 @@
 import { addRules, checkCommands, listRules, type RuleOptions, removeRule } from '../../../app/allow/rules';
+import { showDialog } from '../../../app/dialogs/show';
 import { linesWith } from '../../../app/io/input';
 import { isToolRule, type RuleRow } from '../../../domain/allow/rule';
 import { NeedsError } from '../../../domain/errors';
@@ -10,6 +11,8 @@ import { timeLeft } from '../../../domain/words/needs';
 import type { Display } from '../../terminal/layout';
 import { headedTable, type TableColumn } from '../../terminal/table';
 import { type Cli, type Define, defaultTo, example, jsonLine, subcommand } from '../cli';
+
+type AddFlags = RuleOptions & { dialog?: string };
 
 function ruleLines({ rules }: { rules: RuleRow[] }, { colours, now }: Display): string[] {
   if (rules.length === 0) return ["There are no rules. To make one: needs allow add 'npm test'"];
@@ -26,8 +29,13 @@ function ruleLines({ rules }: { rules: RuleRow[] }, { colours, now }: Display): 
   ];
 }
 
-function add(cli: Cli, words: string[], options: RuleOptions): void {
-  const added = addRules(cli.context(), words, options);
+function add(cli: Cli, words: string[], { dialog, ...options }: AddFlags): void {
+  const added = addRules(
+    cli.context(),
+    words,
+    options,
+    dialog === undefined ? undefined : showDialog(cli.context(), dialog),
+  );
   const what = (rule: string): string => (isToolRule([rule]) ? 'every call of' : 'every command that starts with');
   cli.report(
     added,
@@ -62,8 +70,9 @@ export const defineAllow: Define = (group, cli) => {
   subcommand(group, 'add', 'Allow what starts with these words, from now on', "needs allow add 'npm test' --for 8h")
     .argument('<words...>', "each is one rule: a command's first words, or an MCP tool's name")
     .option('--project <name>', 'the project that it is for (default: the present one)')
+    .option('--dialog <id>', "in place of --project: that dialog's project")
     .option('--for <span>', 'how long it lasts (default: 30d)')
-    .action((words: string[], options: RuleOptions) => add(cli, words, options));
+    .action((words: string[], options: AddFlags) => add(cli, words, options));
   subcommand(group, 'list', 'List each rule, its end and how often it has answered', 'needs allow list').action(list);
   subcommand(group, 'remove', 'End a rule', 'needs allow remove 3fa2')
     .argument('<id>', "the rule's id, or a unique prefix or suffix of it")

@@ -97,6 +97,7 @@ export const defineCheck: Define = (command, cli) => {
   });
 };
 
+const PHONE_NOTE = 'For notices and answers on your phone, run `needs setup phone`.';
 const DONE = { created: 'Created', updated: 'Updated', removed: 'Removed', unchanged: 'Unchanged:' };
 const PLANNED = { created: 'Would create', updated: 'Would update', removed: 'Would remove', unchanged: 'Unchanged:' };
 
@@ -151,13 +152,12 @@ async function runEverything(cli: Cli, { print, remove, yes }: Choices): Promise
   const toMend = (doctor?.checks ?? []).filter(
     ({ name, status }) => status === 'broken' || (status === 'warning' && !(name === 'tick' && isScheduled)),
   );
-  cli.report({ steps, doctor }, (_, display) =>
-    sections(stepsLines({ steps }), checkLines(toMend, display), noteLines(steps, toMend)),
-  );
-  if (remove || cli.json || cli.context().config.notify.ntfy.url) return;
-  if (yes || !(await agrees('\nGet notices on your phone, and answer from there')))
-    return cli.print(['For notices and answers on your phone: needs setup phone']);
-  await runPhone(cli, {});
+  const lacksPhone = !remove && !cli.context().config.notify.ntfy.url;
+  const notes = [...(lacksPhone && yes ? [PHONE_NOTE] : []), ...noteLines(steps, toMend)];
+  cli.report({ steps, doctor }, (_, display) => sections(stepsLines({ steps }), checkLines(toMend, display), notes));
+  if (!lacksPhone || yes || cli.json) return;
+  if (await agrees('\nGet notices on your phone, and answer from there')) await runPhone(cli, {});
+  else cli.say(PHONE_NOTE);
 }
 
 async function runPhone(cli: Cli, choices: Choices): Promise<void> {

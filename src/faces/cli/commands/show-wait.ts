@@ -80,8 +80,8 @@ export function reportDialog(cli: Cli, text: string, reveal?: boolean): void {
   const context = cli.context();
   const dialog = reveal ? revealDialog(context, text) : withSuggestions(context, showDialog(context, text));
   const same = dialog.answerable && dialog.type === 'permission' ? membersWith(context, dialog.id) : [];
-  const { id, project = '', suggestions = [] } = dialog;
-  const rule = [...suggestions, '--project', project].map(shellWord).join(' ');
+  const { id, suggestions = [] } = dialog;
+  const rule = [...suggestions, '--dialog', shortDialogId(id)].map(shellWord).join(' ');
   const more = compact(
     same.length > 0 && `To answer all ${same.length}: needs answer ${id} allow|deny --same`,
     suggestions.length > 0 && visible(`To make that rule: needs allow add ${rule}`),

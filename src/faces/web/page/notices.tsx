@@ -119,12 +119,18 @@ let lookedAt = 0;
 let hasLeft = false;
 const SCREEN = { screen: `page ${Math.random().toString(36).slice(2, 10)}` };
 
+function leave(): void {
+  if (lookedAt === 0 || hasLeft) return;
+  hasLeft = true;
+  callOperation({ operation: 'status.leave', input: SCREEN }).catch(() => {});
+}
+
+// For as long as the page lasts: closing it cuts off the server first, and that takes `SinceYouLeft` away.
+addEventListener('pagehide', leave);
+document.addEventListener('visibilitychange', () => document.hidden && leave());
+
 /** A page that is only open records no look: that takes a tap or a key, or coming back to it. */
 function look(): void {
-  if (document.hidden && lookedAt > 0 && !hasLeft) {
-    hasLeft = true;
-    callOperation({ operation: 'status.leave', input: SCREEN }).catch(() => {});
-  }
   if (document.hidden || (!hasLeft && Date.now() < lookedAt + LOOK_EVERY_MS)) return;
   const wasAway = Date.now() > lookedAt + LEFT_AFTER_MS;
   [lookedAt, hasLeft] = [Date.now(), false];
