@@ -86,7 +86,7 @@ describe.each(Object.entries(CLIENTS))('%s', (_, { launch, hasMcp }) => {
     await machine.session({ mark: 'done' });
     await machine.prompt('please-second');
     await made('second');
-    await machine.session({ mark: 'done', dialogs: [] });
+    await machine.session({ mark: 'done' });
     expect(await byRule()).toHaveLength(2);
   });
 

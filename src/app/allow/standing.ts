@@ -8,7 +8,7 @@ import { isWithin } from '../../domain/projects';
 import type { Doubt } from '../../domain/proof';
 import { HOUR, iso } from '../../domain/time';
 import { hostName, RULES, TALLIES } from '../../store/kinds/all';
-import { doubtAbout, readWord } from '../../store/proof/proof';
+import { doubtAbout, judge } from '../../store/proof/proof';
 import { Collection } from '../../store/records/collection';
 import { update, withCollection } from '../../store/records/update';
 import { realFileOf, realPathOf } from '../../system/files/work-files';
@@ -29,7 +29,7 @@ export function storedRules({ store }: Context): Rule[] {
  */
 export function doubtAboutRule({ store }: Context, rule: Rule): Doubt | undefined {
   const doubt = doubtAbout(store, RULES.folder, rule, rule.stamp?.host);
-  const newest = doubt ? undefined : readWord(store, RULES, rule.id).record;
+  const newest = doubt ? undefined : judge(store, RULES, rule.id, rule).record;
   return doubt ?? (newest && same(contentOf(newest), contentOf(rule)) ? undefined : 'replaced');
 }
 

@@ -6,7 +6,7 @@ import { Feed, ROUND_MS } from '../../system/files/feed';
 import { pathOf, within } from '../../system/files/rooted-files';
 import { hasReliableFolderTimes, signatureAt } from '../../system/files/signature';
 import { hasLog, noteWrite } from '../../system/files/write-log';
-import { everyFolder, type Folder, GROUPING_FOLDERS, NEEDS } from '../kinds/all';
+import { DIALOGS, everyFolder, type Folder, GROUPING_FOLDERS, NEEDS } from '../kinds/all';
 import type { Store } from '../store';
 
 // Follows the feeds of a whole store. File events tell of a change at once. Behind them, a folder's feed is read when
@@ -37,7 +37,8 @@ export function sweepStore(store: Store): boolean {
   const watched = [...nextSweep.values()].find(({ root }) => root === store.root);
   const start = performance.now();
   if (watched && start < watched.at) return false;
-  const feeds = largeFeeds(store);
+  // The status reads each open dialog's own file, and rules leave thousands of others.
+  const feeds = largeFeeds(store).filter(({ kind }) => kind !== DIALOGS);
   const versions = (): string => feeds.flatMap((feed) => feed.keys().map((key) => feed.version(key))).join();
   const before = watched && versions();
   for (const feed of feeds) feed.sweep();

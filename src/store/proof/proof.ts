@@ -124,7 +124,13 @@ export interface Word<T> {
   doubted?: { record: T; doubt: Doubt; host: string };
 }
 
-function judge<T extends Provable>(store: Store, kind: StampedKind<T>, name: string, stored: T | undefined): Word<T> {
+/** For a record that has been read already. */
+export function judge<T extends Provable>(
+  store: Store,
+  kind: StampedKind<T>,
+  name: string,
+  stored: T | undefined,
+): Word<T> {
   const { prover } = store;
   if (!prover || (prover.trustsStore && !kind.isAlwaysProven)) return { record: prover && stored };
   const file = join(prover.folder, kind.folder, name);
