@@ -57,6 +57,11 @@ test('on the page, a group is opened and answered, and one tap makes a rule', as
   await button('Allow by rule');
   await see('Added the rule “cargo build”');
   expect(await decisionsOf(made)).toEqual(Array(5).fill('allow'));
+  await link('Settings');
+  await see('project · answered 2 · ends in');
+  await expectSound(page);
+  await button('Remove');
+  await see('There are none.');
 });
 
 async function withNtfy(box) {

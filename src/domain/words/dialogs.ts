@@ -105,7 +105,7 @@ export function dialogName(dialog: DialogView, project = projectOf(dialog), hasH
 
 /** Who asks, for each dialog of a group. */
 export function memberWords({ session: { agent, host, loc, cwd, branch, task } }: Member): string {
-  return compact(`${agent} on ${host}${loc ? ` (${loc})` : ''}`, branch ?? cwd, cut(rowOf(task), MOST_IN_NAME)).join(
+  return compact(`${agent} on ${host}${loc ? ` (${loc})` : ''}`, branch, cut(rowOf(task), MOST_IN_NAME) || cwd).join(
     ' · ',
   );
 }

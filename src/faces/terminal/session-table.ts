@@ -79,8 +79,9 @@ function answerLines(
   session: SessionRow,
   hasSeveral: boolean,
   groups: Map<string, Member[]>,
-  { colours, width }: Display,
+  display: Display,
 ): string[] {
+  const { colours, width } = display;
   const { dialogs, wait } = session;
   if (wait?.type === 'turn') {
     const id = visible(shortSessionId(session.id));
@@ -88,7 +89,7 @@ function answerLines(
   }
   return dialogs.flatMap((dialog) => [
     ...(hasSeveral ? [truncate(`  ${dialog.type}: ${rowOf(dialog.text)}`, width)] : []),
-    ...prose(timesWords(groups.get(dialog.group ?? '')), width, '    ').map(colours.yellow),
+    ...paragraph(timesWords(groups.get(dialog.group ?? '')), display, 'yellow', '    '),
     ...prose(howToAnswer(dialog), width, '    ').map(dialog.answerable ? colours.cyan : colours.dim),
   ]);
 }

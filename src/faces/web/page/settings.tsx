@@ -15,6 +15,7 @@ import type { Info } from '../info';
 import { cannotWrite } from './fleet';
 import { Button, bound, ErrorNotice, Notice, noticeOf, plain, Tag } from './kit/controls';
 import { jsonDraft, sayDone } from './kit/memory';
+import { Rules } from './rules';
 import { every, useResource, useWriter } from './server';
 
 const RECHECK_MS = 5000;
@@ -214,6 +215,7 @@ export function SettingsPage({ status, info }: { status: Status; info: Info }): 
         act.
       </p>
       {damaged ? <DamagedSet problem={damaged.problem} /> : <StoredSet status={status} info={info} />}
+      <Rules />
       <small>
         needs {info.version} on {plain(info.host)} · turn check: {info.turnCheck}
       </small>

@@ -59,9 +59,11 @@ function Lines({ label, lines = [] }: { label: string; lines: string[] | undefin
   return (
     <div class="lines">
       <small>{label}</small>
-      {lines.map((line, at) => (
-        <p key={at}>{plain(line)}</p>
-      ))}
+      <ul>
+        {lines.map((line, at) => (
+          <li key={at}>{plain(line)}</li>
+        ))}
+      </ul>
     </div>
   );
 }
