@@ -67,9 +67,9 @@ const CLIENTS = {
   'opencode 2': opencodeOf(2),
 };
 
-describe.each(Object.entries(CLIENTS))('%s', (_, { launch, hasMcp }) => {
+describe.each(Object.entries(CLIENTS))('%s', (name, { launch, hasMcp }) => {
   const machine = machineFor(() => launch(machine));
-  const made = (name) => machine.until(() => existsSync(`${machine.root}${PROJECT}/${name}`), name);
+  const made = (file) => machine.until(() => existsSync(`${machine.root}${PROJECT}/${file}`), file);
   const byRule = async () => (await machine.needs('history')).entries.filter(({ by }) => by === 'rule');
 
   async function dialogAfter(prompt) {
@@ -78,7 +78,7 @@ describe.each(Object.entries(CLIENTS))('%s', (_, { launch, hasMcp }) => {
     return machine.needs('show', (await machine.until(open, 'a dialog')).id);
   }
 
-  test('the suggested rule settles the open dialog, and answers the next by itself', async () => {
+  test(`${name === 'claude' ? 'quick: ' : ''}the suggested rule settles the open dialog, and answers the next by itself`, async () => {
     const { suggestions, project } = await dialogAfter('please-first');
     expect(suggestions).toEqual(['touch']);
     await machine.needs('allow', 'add', 'touch', '--project', project);

@@ -23,6 +23,8 @@ import {
 import type { ContextOptions } from '../context/context';
 import type { Outcome, SetupOptions } from './target';
 
+export const LOAD_IT = 'A running tmux loads it with:';
+
 // Some configs, such as Oh my tmux's, are also run as a shell script with the first two columns cut off. To that shell,
 // our markers make the block a here-document for a command that does nothing and keeps the exit status.
 const BEGIN = "# (exit $?) <<'end of needs setup' # added by needs setup";
@@ -126,7 +128,7 @@ export function setUpTmux(options: ContextOptions, { remove, print = false, key:
   const block = blockOf(ownInvocation(options), key);
   if (print) return { fragments: [{ file: file.path, text: block }] };
   const changes = installEdits(env, [{ file, text: withBlock(file.text, block) }], [removal], launcherWrites(env));
-  const load = `A running tmux loads it with: tmux source-file ${shellWord(file.path)}`;
+  const load = `${LOAD_IT} tmux source-file ${shellWord(file.path)}`;
   const use = `The prefix and then ${key} opens the inbox, unless that key is bound already.`;
   return { changes, notes: [load, use] };
 }

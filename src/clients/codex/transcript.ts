@@ -64,7 +64,8 @@ export function permissionFlags(transcript: string): string[] {
   const mayWrite = type === 'workspace-write' || type === 'danger-full-access';
   return [
     ...['--sandbox', mayWrite ? 'workspace-write' : 'read-only'],
-    ...['--ask-for-approval', approvals === 'untrusted' || approvals === 'never' ? approvals : 'on-request'],
+    // The flag takes no `untrusted`. That comes from the project's trust level, which the flag would override.
+    ...(approvals === 'untrusted' ? [] : ['--ask-for-approval', approvals === 'never' ? approvals : 'on-request']),
   ];
 }
 

@@ -108,7 +108,7 @@ export function systemd(env: Environment): ServiceManager {
     isActive: (unit) => tries('is-active', enabled(unit)),
     isReachable: () => tries('show-environment'),
     setVariable: 'systemctl --user import-environment',
-    note: 'It runs while you are logged in. To keep it running after that, run `loginctl enable-linger`.',
+    note: 'The service runs while you are logged in. To keep it running after that, run `loginctl enable-linger`.',
   };
 }
 
@@ -165,6 +165,6 @@ export function launchd(env: Environment): ServiceManager {
     isActive: (unit) => tries('print', unit),
     isReachable: () => succeeds(program, ['print', domain], env),
     setVariable: 'launchctl setenv',
-    note: `It runs while you are logged in. If macOS asks whether it may read a folder, allow it. ${LOCAL_NETWORK_MEND}.`,
+    note: `The service runs while you are logged in. If macOS asks whether it may read a folder, allow it. ${LOCAL_NETWORK_MEND}.`,
   };
 }

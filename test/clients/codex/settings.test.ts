@@ -1,5 +1,6 @@
 import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
+import { permissionFlags } from '../../../src/clients/codex/transcript';
 import { machine } from '../../faces/cli/machine-setup';
 import { agentIn } from '../../faces/hook/agent';
 import * as e from '../../faces/hook/events';
@@ -84,4 +85,15 @@ test.each([
   const agent = agentIn(box, 's1', { client: 'codex' });
   agent.send({ ...e.permission(), turn_id: 't1', transcript_path });
   expect(agent.row().mark).toBe(mark);
+});
+
+test.each([
+  ['read-only', 'on-request', '--sandbox read-only --ask-for-approval on-request'],
+  ['danger-full-access', 'never', '--sandbox workspace-write --ask-for-approval never'],
+  ['workspace-write', 'untrusted', '--sandbox workspace-write'],
+])('a turn with the sandbox %s and the approvals %s is resumed with %s', (type, approval_policy, flags) => {
+  const box = machine();
+  const turnContext = { type: 'turn_context', payload: { sandbox_policy: { type }, approval_policy } };
+  const transcript = box.write(box.at('rollout.jsonl'), `${JSON.stringify(turnContext)}\n`);
+  expect(permissionFlags(transcript).join(' ')).toBe(flags);
 });

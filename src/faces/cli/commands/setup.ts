@@ -14,6 +14,7 @@ import {
 } from '../../../app/setup/setup';
 import { SKILL } from '../../../app/setup/skill';
 import type { Fragment, SetupOptions } from '../../../app/setup/target';
+import { LOAD_IT } from '../../../app/setup/tmux';
 import { type Settings, settingsInForce } from '../../../app/startup/open-context';
 import { type Checked, checkStore } from '../../../app/upkeep/check';
 import { errorLines, NeedsError, Refused } from '../../../domain/errors';
@@ -124,7 +125,9 @@ function stepsLines({ steps }: { steps: Step[] }): string[] {
 
 /** Each note once, unless a check says the same, and last the person's next step. */
 function noteLines(steps: Step[], checks: Diagnosis['checks']): string[] {
-  const isSaid = (note: string): boolean => note === NOT_ON_PATH && checks.some(({ name }) => name === 'path');
+  const isSaid = (note: string): boolean =>
+    (note === NOT_ON_PATH && checks.some(({ name }) => name === 'path')) ||
+    (note.startsWith(LOAD_IT) && checks.some(({ mend }) => mend?.includes('tmux source-file')));
   const notes = [...new Set(steps.flatMap((step) => step.notes))].filter((note) => !isSaid(note));
   notes.sort((a, b) => Number(a === SEE_EVENTS) - Number(b === SEE_EVENTS));
   return notes.map(visible);
