@@ -26,8 +26,9 @@ test.each([
   await daemon.call('test/ask', { method: 'item/commandExecution/requestApproval', params });
   agent.send({ ...bash('npm test'), turn_id: 't1', transcript_path });
 
-  // What no rule has answered is denied, so the daemon hears one decision either way.
-  const open = await until(async () => (await heard())[0] ?? dialogsIn(box).find(({ answerable }) => answerable));
-  if (open.answerable) box.ok(['answer', open.id, 'deny']);
+  if (decision === 'decline') {
+    const { id } = await until(() => dialogsIn(box).find(({ answerable }) => answerable));
+    box.ok(['answer', id, 'deny']);
+  }
   expect(await until(async () => (await heard())[0])).toMatchObject({ decision });
 });
