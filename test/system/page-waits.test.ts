@@ -91,6 +91,8 @@ test('a notice opens its dialog; danger asks once more; a note is kept; the pane
   await see('Too late: “make” in project on desk');
   await page.reload();
   await link(/Its pane was first/);
+  // The dialog that is being left has the same heading.
+  await page.getByText('rm -rf ~/data').first().waitFor({ state: 'detached' });
   await page.getByRole('heading', { name: 'Allow Bash?' }).waitFor();
   expect(await named(page, 'Allow').count()).toBe(0);
   await expectSound(page);

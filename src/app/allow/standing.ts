@@ -24,8 +24,8 @@ export function storedRules({ store }: Context): Rule[] {
 }
 
 /**
- * Another word of the person's goes on counting from its copy in the state folder. A rule must be proven each time, and be
- * its own newest version: so it ends with the trust in its host, and a removal stops it even where that cannot be proven.
+ * Unlike the person's other records, a rule never falls back to its last proven copy. It must be proven at each use, and be
+ * its newest version. So it ends with the trust in its host, and even a removal that cannot be proven stops it.
  */
 export function doubtAboutRule({ store }: Context, rule: Rule): Doubt | undefined {
   const doubt = doubtAbout(store, RULES.folder, rule, rule.stamp?.host);
