@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { HOME, machineFor, PROJECT } from './machine';
 import { answer, dialogAfter, prepare, start } from './opencode-machine';
@@ -50,8 +51,11 @@ describe('the background service', () => {
     const need = await machine.until(async () => (await machine.needs('status')).needs[0], 'the ask');
     const { session } = await machine.session({ loc: 'agent:1' });
     expect(need.pane.sessionId).toBe(session.id);
+    await machine.session({ id: session.id, mark: 'done' });
     await machine.needs('withdraw', need.id);
-    await machine.until(async () => !/esc interrupt/.test(await machine.screen()), 'the end of the turn');
+    // The withdrawal wakes it, and a session that works outlives its pane.
+    await machine.until(async () => /withdr[ae]w/i.test(JSON.stringify(await lastHeard(machine))), 'the wake');
+    await machine.session({ id: session.id, mark: 'done' });
   });
 
   test('quitting one pane ends its session alone', async () => {
@@ -76,6 +80,8 @@ describe('the background service', () => {
   test('a form can be answered after its pane has gone, and the session ends with the service', async () => {
     const { id } = await dialogAfter(machine, 'please-form');
     await machine.tmux('kill-window', '-t', 'agent:0');
+    // The plugin looks for its panes twice a second. A turn that ended before that look would end the session too.
+    await pause(2000);
     expect(await answer(machine, id, '--pick', 'Blue')).toContain('Blue');
     await machine.ok('opencode', ['service', 'stop']);
     await machine.until(async () => (await sessions()).every(({ mark }) => mark === 'ended'), 'the end');
