@@ -34,13 +34,14 @@ test('the marked asks are each shown whole, and only those that one tap would ta
   box.ok(['snooze', made.snoozed, '--until', '2h']);
   box.ok(['comment', made.asked, 'Why?']);
   await button('Review 6 marked');
-  const said = (id) => page.locator(`[data-need="${id}"]`).innerText();
-  await expect.poll(() => said(made.asked), { timeout: 30_000 }).toContain('you have asked back on it since');
-  expect(await said(made.plain)).toMatch(/\+ all is well[\s\S]*Takes “Use Redis”, which applies its diff/);
-  expect(await said(made.amended)).toContain('it has changed since you read it');
-  expect(await said(made.long)).toContain('its diff is long');
-  expect(await said(made.noted)).toContain('you have begun a note on it');
-  expect(await said(made.snoozed)).toContain('you have snoozed it since');
+  // Each card is filled in when its own ask has arrived.
+  const said = (id) => expect.poll(() => page.locator(`[data-need="${id}"]`).innerText(), { timeout: 30_000 });
+  await said(made.asked).toContain('you have asked back on it since');
+  await said(made.plain).toMatch(/\+ all is well[\s\S]*Takes “Use Redis”, which applies its diff/);
+  await said(made.amended).toContain('it has changed since you read it');
+  await said(made.long).toContain('its diff is long');
+  await said(made.noted).toContain('you have begun a note on it');
+  await said(made.snoozed).toContain('you have snoozed it since');
   expect(await isLocked(page, 'Take 1 recommendation')).toBe(true);
   await expectSound(page);
   await page.mouse.wheel(0, 500);
