@@ -13,7 +13,6 @@ import {
 } from '../../domain/notices/pace';
 import type { Notice } from '../../domain/notices/plan';
 import { isAtAnInbox, isQuietTime } from '../../domain/notices/quiet';
-import { withoutLogin } from '../../domain/text/url-login';
 import { DAY, MINUTE, millis, WEEK } from '../../domain/time';
 import { HOSTS } from '../../store/kinds/all';
 import { Collection } from '../../store/records/collection';
@@ -21,7 +20,7 @@ import { HttpRefusal } from '../../system/network/http';
 import type { Notifier } from '../../system/network/notifiers';
 import { claim, type Release, StateFolder } from '../../system/state/folder';
 import type { Context } from '../context/context';
-import { phoneBase } from '../serve/access';
+import { pageBase, phoneBase } from '../serve/access';
 import { readLooks } from '../sessions/hosts';
 import { topicNameOf } from '../status/status';
 
@@ -152,7 +151,7 @@ export class Channel {
 
   send(message: Message): Promise<string> {
     const { config } = this.context;
-    const onDesktop = withoutLogin(config.serve.url).replace(/\/$/, '') || `http://127.0.0.1:${SERVE_PORT}`;
+    const onDesktop = pageBase(config) || `http://127.0.0.1:${SERVE_PORT}`;
     const base = this.notifier.name === 'ntfy' ? phoneBase(config) : onDesktop;
     return this.counted('notice', () => this.notifier.send(message, base && base + message.path));
   }

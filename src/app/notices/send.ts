@@ -14,7 +14,6 @@ import type { Context } from '../context/context';
 import { noteFirstShown } from '../needs/shown';
 import { phoneBase } from '../serve/access';
 import { indexedStatus, publishHealth, topicNameOf } from '../status/status';
-
 import { Channel } from './channel';
 
 const SET_UP = 'Run `needs setup phone`, or set notify.ntfy.url or notify.desktop in the config.';
@@ -41,13 +40,15 @@ function channelResult(channel: Channel): CheckResult {
 
 export function noticeResults(context: Context): CheckResult[] {
   const { config, env } = context;
-  const results = notifiersOf(config, env).map((notifier) => channelResult(new Channel(context, notifier)));
-  if (!config.notify.ntfy.url || phoneBase(config)) return results;
   const noLink = warning(
     "Notices to your phone have no link: the page's address is one that only this machine can open.",
     'Run `needs setup phone`, or set serve.url to where your phone reaches the page.',
   );
-  return [...results.filter(({ status }, at) => status !== 'ok' || (at === 0 && config.notify.desktop)), noLink];
+  return notifiersOf(config, env).flatMap((notifier) => {
+    const result = channelResult(new Channel(context, notifier));
+    if (notifier.name !== 'ntfy' || phoneBase(config)) return result;
+    return result.status === 'ok' ? noLink : [result, noLink];
+  });
 }
 
 /** Sends a test through each notifier, even one that is paused: the person asked, and a success ends the pause. */

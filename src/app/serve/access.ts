@@ -38,12 +38,15 @@ export function environmentForRequests(env: Environment): Environment {
 
 export { inUrl, isEverywhere, isLoopback, ownAddresses };
 
-/** Where another device reaches the page, with no `/` at its end. Empty where the config names no such place. */
+/** `serve.url` as the start of a link: with no login, and no `/` at its end. */
+export function pageBase({ serve }: Pick<Config, 'serve'>): string {
+  return withoutLogin(serve.url).replace(/\/$/, '');
+}
+
+/** Where another device reaches the page. Empty where the config names no such place. */
 export function phoneBase({ serve }: Pick<Config, 'serve'>): string {
   const host = URL.canParse(serve.url) ? new URL(serve.url).hostname : 'localhost';
-  return isLoopback(host) || isEverywhere(host.replace(/^\[|\]$/g, ''))
-    ? ''
-    : withoutLogin(serve.url).replace(/\/$/, '');
+  return isLoopback(host) || isEverywhere(host.replace(/^\[|\]$/g, '')) ? '' : pageBase({ serve });
 }
 
 /** The token goes after the "#", as a browser sends that part to no server, and so to no log. */

@@ -58,7 +58,9 @@ function configEdit({ env, cwd }: ContextOptions, settings: Record<string, strin
 }
 
 /** What puts back each setting that is still as set-up wrote it. */
-function undoing({ env, cwd }: ContextOptions, last: Receipt | undefined): Record<string, string | undefined> {
+function undoing(options: ContextOptions): Record<string, string | undefined> {
+  const { env, cwd } = options;
+  const last = phoneReceipt(options);
   const written = orNothing(() => readYaml(readUserFile(configFile(env, cwd)).text));
   const settingAt = (name: string): unknown => name.split('.').reduce((value, key) => mappingIn(value)[key], written);
   const ours = Object.entries(last?.settings ?? {}).filter(([name, value]) => settingAt(name) === value);
@@ -68,8 +70,7 @@ function undoing({ env, cwd }: ContextOptions, last: Receipt | undefined): Recor
 /** The address to offer, unless the config already names a way to the page, or one was chosen before and is still here. */
 export function offeredAddress(options: ContextOptions): ReturnType<typeof privateAddresses>[number] | undefined {
   const { url } = loadConfig(options.env, options.cwd).config.serve;
-  const isOwnSetting =
-    url !== '' && url !== phoneReceipt(options)?.settings[PAGE] && phoneBase({ serve: { url } }) !== '';
+  const isOwnSetting = url !== phoneReceipt(options)?.settings[PAGE] && phoneBase({ serve: { url } }) !== '';
   return isOwnSetting || keptHost(options) ? undefined : privateAddresses()[0];
 }
 
@@ -137,7 +138,7 @@ function reachNote(options: ContextOptions, { host }: Receipt): string[] {
 export function setUpPhone(options: ContextOptions, choices: SetupOptions): Outcome {
   const { env } = options;
   const { remove, print = false } = choices;
-  const undo = (): FileEdit => configEdit(options, undoing(options, phoneReceipt(options)));
+  const undo = (): FileEdit => configEdit(options, undoing(options));
   if (remove) {
     const { changes = [] } = setUpUnits(options, [SERVE_UNIT], choices);
     const receipt = phoneReceipt(options) ? [{ path: receiptFile(options), bytes: undefined }] : [];
@@ -161,7 +162,7 @@ export function setUpPhone(options: ContextOptions, choices: SetupOptions): Outc
   const kept = { path: receiptFile(options), bytes: Buffer.from(JSON.stringify(receipt)), mode: 0o600 };
   const written = installEdits(
     env,
-    [configEdit(options, { ...undoing(options, phoneReceipt(options)), ...receipt.settings })],
+    [configEdit(options, { ...undoing(options), ...receipt.settings })],
     [undo()],
     [kept],
   );

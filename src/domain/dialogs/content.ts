@@ -1,7 +1,7 @@
 import type { DialogContent, DialogOutcome, DialogRecord } from '../../../schemas/dialog';
 import { LIMITS } from '../../../schemas/limits';
 import { canonical, sha256 } from '../hash';
-import { hostedRemotes, projectKey } from '../projects';
+import { hostedRemotes, isWithin, projectKey } from '../projects';
 import type { Dialog } from '../sessions/transitions';
 import { cut, trimmed } from '../text/visible';
 
@@ -36,7 +36,7 @@ const ASIDES = ['description', 'timeout'];
 export function groupOf(content: DialogContent): string | undefined {
   const { type, tool, cwd, project, checkout, command, rulesApply, files, details = [], masked, tooLarge } = content;
   if (type !== 'permission' || !project || !checkout || masked || tooLarge) return undefined;
-  const folder = `${cwd}/`.startsWith(`${checkout.root}/`) ? `.${cwd.slice(checkout.root.length)}` : cwd;
+  const folder = isWithin(cwd, checkout.root) ? `.${cwd.slice(checkout.root.length)}` : cwd;
   const isAside = (name: string): boolean => command !== undefined && rulesApply !== 'tool' && ASIDES.includes(name);
   const more = rulesApply === 'command' ? [] : [tool, rulesApply, files, details.filter(({ name }) => !isAside(name))];
   return sha256(canonical([projectKey(project), hostedRemotes(checkout)[0], folder, command, more])).slice(0, 24);

@@ -55,6 +55,10 @@ export function withTrueGroups(sessions: readonly SessionRow[]): SessionRow[] {
   return withGroups(named, ({ id, group }) => (grouped.has(id ?? '') ? group : undefined));
 }
 
+export function hostsOf(members: readonly Member[]): string[] {
+  return [...new Set(members.map(({ session }) => session.host))];
+}
+
 /** The group that a dialog is in. */
 export function sameAs(id: string, sessions: readonly SessionRow[]): Member[] | undefined {
   return [...groupsAmong(sessions).values()].find((members) => members.some(({ dialog }) => dialog.id === id));

@@ -1,5 +1,6 @@
 import { isPutOff } from '../deferral';
 import { dialogTitle } from '../dialogs/content';
+import { hostsOf } from '../dialogs/same';
 import type { DialogView } from '../dialogs/view';
 import type { HistoryEntry } from '../history/entries';
 import type { NeedView } from '../needs/view';
@@ -321,7 +322,7 @@ function dialogWords({ dialog, content, session, same }: SubjectOf<'dialog'>, no
   const title = content ? dialogTitle(content) : asked;
   const body: Block[] = content ? [{ type: 'dialog', content }] : [];
   if (same && session) {
-    const byline = [...new Set(same.map((each) => each.session.host))].join(', ');
+    const byline = hostsOf(same).join(', ');
     return {
       title,
       line: { state, kind: type, age, tag: times, text: asked },

@@ -1,6 +1,6 @@
 import type { BoardRow } from '../board/line';
 import { excerptOf } from '../dialogs/content';
-import type { Member } from '../dialogs/same';
+import { hostsOf, type Member } from '../dialogs/same';
 import type { DialogView } from '../dialogs/view';
 import type { HistoryEntry } from '../history/entries';
 import { type NeedRow, type NeedView, textsOfAsk } from '../needs/view';
@@ -158,7 +158,7 @@ export function dialogSubjects(session: SessionRow): Subject[] {
 /** One dialog's item, made to stand for its whole group. One more member is a change that the person must see. */
 export function groupSubject<Own extends Subject>(own: Own, same: Member[]): Own {
   const version = same.map(({ dialog }) => dialog.id).join(' ');
-  const hosts = [...new Set(same.map(({ session }) => session.host))];
+  const hosts = hostsOf(same);
   const texts = [...(own.texts ?? []), ...same.flatMap(({ session }) => textsOfSession(session))];
   return { ...own, version, host: hosts.length > 1 ? `${hosts.length} hosts` : own.host, texts, same };
 }

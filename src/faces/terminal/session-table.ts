@@ -1,4 +1,4 @@
-import { groupsAmong, type Member } from '../../domain/dialogs/same';
+import { groupsAmong, hostsOf, type Member } from '../../domain/dialogs/same';
 import type { Mark } from '../../domain/sessions/mark';
 import { isHealthInDoubt, type SessionRow, shortSessionId } from '../../domain/sessions/rows';
 import type { DialogRow } from '../../domain/sessions/transitions';
@@ -69,9 +69,7 @@ export function sessionTable(sessions: readonly SessionRow[], display: Display):
 }
 
 function timesWords(same: readonly Member[] | undefined): string {
-  return same
-    ? `Asked ${same.length} times, on ${[...new Set(same.map(({ session }) => session.host))].join(', ')}.`
-    : '';
+  return same ? `Asked ${same.length} times, on ${hostsOf(same).join(', ')}.` : '';
 }
 
 /** How to answer a closing question, or each dialog. The session's own line tells what a lone one asks. */

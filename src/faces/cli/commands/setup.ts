@@ -188,8 +188,10 @@ export const defineSetup: Define = (command, cli) => {
     .option('--port <port>', 'for phone: the port (default: 7466)', wholeNumber('--port'))
     .option('--ntfy <server>', 'for phone: the ntfy server (default: https://ntfy.sh)')
     .action((target: string | undefined, options: Choices) => {
-      if (target === undefined) assertFlagsSuit(target, options);
-      if (target === undefined) return runEverything(cli, options);
+      if (target === undefined) {
+        assertFlagsSuit(target, options);
+        return runEverything(cli, options);
+      }
       if (target === 'phone' && !options.remove && !options.print) return runPhone(cli, options);
       const report = setUp(cli.contextOptions(), target, options);
       const notes = report.notes.length > 0 ? ['', ...report.notes] : [];
